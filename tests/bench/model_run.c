@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The instruments of model.sh. Each mode prints one line on standard error.
+ *
+ *   model-run clock                     this machine's cycles a second
+ *   model-run time COMMAND...           user seconds, all CPU seconds, peak KiB
+ *   model-run model TOOLS COMMAND...    the same under the model, then its cycles, its
+ *                                       instructions and the percentage of each leaf
+ *
+ * MODEL_CORE names a core in place of this machine's; MODEL_NO_SAMPLING models all in detail.
+ */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "../../tools/model/model.h"
+#include "../../tools/model/probe.h"
+
+static void check(int result, const char *what)
+{
+	if (result) {
+		fprintf(stderr, "model-run: %s failed (%d)\n", what, result);
+		exit(1);
+	}
+}
+
+static double seconds(struct timeval time)
+{
+	return (double)time.tv_sec + (double)time.tv_usec * 1e-6;
+}
+
+static struct rusage run(char **argv, char **envp)
+{
+	struct rusage usage;
+	int status = 0;
+	pid_t child = fork();
+
+	if (!child) {
+		execvpe(argv[0], argv, envp);
+		_exit(127);
+	}
+	check(child < 0 || wait4(child, &status, 0, &usage) != child, "fork");
+	check(status, argv[0]);
+	return usage;
+}
+
+static void print_usage(struct rusage usage)
+{
+	fprintf(stderr, "%.4f %.4f %ld", seconds(usage.ru_utime),
+		seconds(usage.ru_utime) + seconds(usage.ru_stime), usage.ru_maxrss);
+}
+
+static void print_counts(const struct model_report *report)
+{
+	uint64_t counts[MODEL_COUNTS] = {0}, slots = 0;
+
+	for (size_t thread = 0; thread < report->thread_count; thread++)
+		for (int i = 0; i < MODEL_COUNTS; i++)
+			counts[i] += report->threads[thread].counts[i];
+	for (int leaf = 0; leaf < MODEL_LEAVES; leaf++)
+		slots += counts[leaf];
+	fprintf(stderr, " %" PRIu64 " %" PRIu64, counts[MODEL_CYCLES], counts[MODEL_INSTRUCTIONS]);
+	for (int leaf = 0; leaf < MODEL_LEAVES; leaf++)
+		fprintf(stderr, " %.1f", 100.0 * (double)counts[leaf] / (double)slots);
+}
+
+static void run_under_model(const char *tools, char **command)
+{
+	char folder[] = "/tmp/model-run.XXXXXX";
+	const char *name = getenv("MODEL_CORE");
+	struct model_core core;
+	struct model_launch launch;
+	struct model_report report;
+	struct model_settings settings = {
+		.core = &core,
+		.tool_folder = tools,
+		.report_folder = folder,
+		.no_sampling = getenv("MODEL_NO_SAMPLING"),
+	};
+
+	check(!(name ? model_core_find(name, &core) : model_core_for_host(&core)), "choosing a core");
+	check(!mkdtemp(folder), "mkdtemp");
+	check(model_launch_prepare(&launch, &settings, command, environ), "preparing the launch");
+	print_usage(run(launch.argv, launch.envp));
+	check(model_report_read(&report, folder), "reading the report");
+	print_counts(&report);
+	model_report_free(&report);
+	model_launch_free(&launch);
+	run((char *[]){"rm", "-r", folder, NULL}, environ);
+}
+
+int main(int argc, char **argv)
+{
+	if (argc == 2 && !strcmp(argv[1], "clock"))
+		fprintf(stderr, "%.0f", model_probe_clock());
+	else if (argc > 2 && !strcmp(argv[1], "time"))
+		print_usage(run(argv + 2, environ));
+	else if (argc > 3 && !strcmp(argv[1], "model"))
+		run_under_model(argv[2], argv + 3);
+	else
+		check(1, "understanding the arguments");
+	fputc('\n', stderr);
+	return 0;
+}

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: MIT */
+/* Whole files, for the command's side of the model. Each function returns 0 or -errno. */
+#ifndef MODEL_FILE_H
+#define MODEL_FILE_H
+
+#include <limits.h>
+#include <stddef.h>
+
+int model_path(char path[PATH_MAX], const char *folder, const char *name);
+
+/* The caller frees *@data, which has a zero byte after its @size. */
+int model_read_file(const char *path, char **data, size_t *size);
+
+/* Replaces the file in one step, so that a reader sees all of it or none. */
+int model_write_file(const char *path, const void *data, size_t size);
+
+#endif

@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: MIT */
+/* Caches and TLBs: where a line is, and when it arrives. */
+#ifndef PIPELINE_MEMORY_H
+#define PIPELINE_MEMORY_H
+
+#include "block.h"
+#include "cache.h"
+#include "prefetch.h"
+
+enum memory_level { LEVEL_L1, LEVEL_L2, LEVEL_L3, LEVEL_DRAM, LEVELS };
+
+#define MEMORY_MAX_OUTSTANDING 64
+#define MEMORY_FILLS 512
+#define MEMORY_FILTER 1024
+
+struct arrival {
+	uint64_t cycle;
+	enum memory_level level;
+};
+
+struct memory {
+	const struct model_core *core;
+	struct cache l1i, l1d, l2, l3, itlb, dtlb, stlb, code_stlb;
+	struct prefetcher prefetcher;
+	uint32_t latency[LEVELS];
+	uint32_t line_cycles[LEVELS];
+
+	uint64_t bus_free[LEVELS];
+	uint64_t miss_buffer_free[MEMORY_MAX_OUTSTANDING];
+	uint64_t walker_free[MEMORY_MAX_OUTSTANDING];
+	struct fill {
+		uint64_t line;
+		struct arrival arrival;
+	} fills[MEMORY_FILLS];
+
+	/* Direct-mapped stand-ins for the first level, for skimming. */
+	uint32_t recent_data[MEMORY_FILTER];
+	uint32_t recent_code[MEMORY_FILTER];
+	uint32_t recent_pages[MEMORY_FILTER];
+};
+
+void memory_init(struct memory *memory, const struct model_core *core, pipeline_allocator allocate);
+
+/*
+ * When the data at @address reaches the instruction at @pc, which was dispatched in cycle
+ * @dispatched and asks in cycle @issued. Only @dispatched has to grow from call to call.
+ */
+struct arrival memory_access(struct memory *memory, uint64_t pc, uint64_t address,
+			     uint64_t dispatched, uint64_t issued);
+
+/* The cycles that fetching the code at @address takes beyond those of a hit. */
+uint32_t memory_fetch(struct memory *memory, uint64_t address);
+
+/* Updates all the data caches and TLBs for @trace, without timing. */
+void memory_warm(struct memory *memory, const struct trace *trace);
+
+/* Updates only what remembers for long: L2, L3 and second TLB. Returns the misses in the L2. */
+uint32_t memory_skim(struct memory *memory, const struct trace *trace);
+
+#endif

@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* A Valgrind tool that feeds a program's execution to the pipeline model. */
+#include "tool.h"
+
+#include <pub_tool_aspacemgr.h>
+#include <pub_tool_clreq.h>
+#include <pub_tool_libcproc.h>
+#include <pub_tool_options.h>
+#include <pub_tool_vkiscnums.h>
+
+#define REQUEST_TOTALS VG_USERREQ_TOOL_BASE('T', 'D')
+#define OWN_FAILURE 125
+
+/* Valgrind's core has it, but its headers for tools do not. */
+extern Bool VG_(clo_trace_children);
+
+struct options options = {.sampling = True};
+struct sampler *sampler;
+
+void *allocate(size_t size)
+{
+	return VG_(calloc)("topdown", 1, size);
+}
+
+void consume(ThreadId id, const struct trace *trace)
+{
+	static ThreadId previous;
+	struct thread *thread = thread_get(id);
+
+	if (id != previous)
+		pipeline_interrupt(sampler->pipeline);
+	previous = id;
+
+	sampler_run(sampler, trace, &thread->totals);
+	if (options.per_function)
+		profile_add(thread, trace);
+	if (options.sharing)
+		sharing_add(thread, trace);
+	thread_checkpoint(thread);
+}
+
+static Bool handle_request(ThreadId id, UWord *arguments, UWord *result)
+{
+	if (arguments[0] != REQUEST_TOTALS)
+		return False;
+
+	*result = VG_(am_is_valid_for_client)(arguments[1], MODEL_COUNTS * sizeof(uint64_t),
+					      VKI_PROT_WRITE);
+	if (*result) {
+		sampler_counts(sampler, &thread_get(id)->totals, (uint64_t *)arguments[1]);
+		sampler_mark_edge(sampler);
+	}
+	return True;
+}
+
+static void put_details(void)
+{
+	profile_put();
+	sharing_put();
+}
+
+static void finish(Int exit_code)
+{
+	(void)exit_code;
+	if (options.per_function || options.sharing)
+		files_write_details(put_details);
+	threads_save(0);
+}
+
+static bool is_exec(UInt syscall)
+{
+	return syscall == __NR_execve || syscall == __NR_execveat;
+}
+
+/* An exec that succeeds ends this tool without notice. */
+static void before_syscall(ThreadId id, UInt syscall, UWord *arguments, UInt count)
+{
+	(void)id, (void)arguments, (void)count;
+	if (!is_exec(syscall))
+		return;
+	finish(0);
+	/* A daemon outlives the report folder, and Valgrind would not start without its log. */
+	if (!files_folder_exists())
+		VG_(clo_trace_children) = False;
+}
+
+static void after_syscall(ThreadId id, UInt syscall, UWord *arguments, UInt count, SysRes result)
+{
+	(void)id, (void)arguments, (void)count, (void)result;
+	if (is_exec(syscall))
+		threads_save(WIRE_RUNNING);
+}
+
+static void after_fork_in_child(ThreadId id)
+{
+	files_claim();
+	profile_clear();
+	sharing_clear();
+	threads_after_fork(id);
+}
+
+static Bool take_option(const HChar *argument)
+{
+	return VG_STR_CLO(argument, "--report-folder", options.report_folder) ||
+	       VG_BOOL_CLO(argument, "--per-function", options.per_function) ||
+	       VG_BOOL_CLO(argument, "--sharing", options.sharing) ||
+	       VG_BOOL_CLO(argument, "--sampling", options.sampling);
+}
+
+static void print_usage(void)
+{
+	VG_(printf)("    --report-folder=DIR     has the core's parameters and gets the results\n"
+		    "    --per-function=no|yes   account slots by call stack [no]\n"
+		    "    --sharing=no|yes        find lines that several threads write [no]\n"
+		    "    --sampling=no|yes       model only parts of the run in detail [yes]\n");
+}
+
+static void print_debug_usage(void)
+{
+	VG_(printf)("    (none)\n");
+}
+
+static void start(void)
+{
+	struct model_core core;
+
+	if (!options.report_folder || !files_read_core(&core)) {
+		VG_(fmsg)("--report-folder must hold a core written by this build of topdown\n");
+		VG_(exit)(OWN_FAILURE);
+	}
+	sampler = sampler_create(&core, !options.sampling, allocate);
+	files_claim();
+	threads_init();
+	VG_(atfork)(NULL, NULL, after_fork_in_child);
+}
+
+static void describe_tool(void)
+{
+	VG_(details_name)("topdown");
+	VG_(details_version)(NULL);
+	VG_(details_description)("a model of an out-of-order pipeline");
+	VG_(details_copyright_author)("Copyright the topdown authors; GNU GPL, version 2 or later.");
+	VG_(details_bug_reports_to)("the topdown project");
+	VG_(details_avg_translation_sizeB)(250);
+
+	VG_(basic_tool_funcs)(start, trace_instrument, finish);
+	VG_(needs_command_line_options)(take_option, print_usage, print_debug_usage);
+	VG_(needs_client_requests)(handle_request);
+	VG_(needs_syscall_wrapper)(before_syscall, after_syscall);
+	trace_init();
+}
+
+VG_DETERMINE_INTERFACE_VERSION(describe_tool)

@@ -1,0 +1,143 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Follows calls and returns in the trace, and adds each block's cost to a tree of call stacks. */
+#include "tool.h"
+
+#define MAX_CALL_DEPTH 1024
+#define MAX_FRAMES 250000 /* beyond that, new chains of calls lose their callers */
+
+struct frame {
+	struct frame *caller;
+	struct frame *next; /* in the order of their making, which puts callers first */
+	const struct location *function;
+	UInt number;
+	struct totals own;
+};
+
+/* Leads from a frame to that of a function that it calls: an earlier one, if that is recursion. */
+struct edge {
+	VgHashNode node;
+	const struct frame *from;
+	const struct location *function;
+	struct frame *to;
+};
+
+struct call_stack {
+	struct frame *current;
+	UInt depth;
+	struct call {
+		struct frame *caller;
+		Addr return_slot; /* tells which calls a return, or a longjmp, has left behind */
+	} calls[MAX_CALL_DEPTH];
+};
+
+static VgHashTable *edges;
+static struct frame *first_frame, **last_link = &first_frame;
+static UInt frame_count;
+
+static Word compare_edges(const void *left, const void *right)
+{
+	const struct edge *a = left, *b = right;
+
+	return a->from != b->from || a->function != b->function;
+}
+
+static struct frame *new_frame(struct frame *caller, const struct location *function)
+{
+	struct frame *frame = allocate(sizeof(*frame));
+
+	*frame = (struct frame){.caller = caller, .function = function, .number = ++frame_count};
+	*last_link = frame;
+	last_link = &frame->next;
+	return frame;
+}
+
+static struct edge edge_key(const struct frame *from, const struct location *function)
+{
+	return (struct edge){{NULL, (UWord)from * 31 + (UWord)function}, from, function, NULL};
+}
+
+static struct frame *callee_of(struct frame *caller, const struct location *function)
+{
+	struct edge key = edge_key(caller, function);
+	struct edge *edge = VG_(HT_gen_lookup)(edges, &key, compare_edges);
+
+	if (!edge && frame_count >= MAX_FRAMES) {
+		caller = NULL;
+		key = edge_key(NULL, function);
+		edge = VG_(HT_gen_lookup)(edges, &key, compare_edges);
+	}
+	if (edge)
+		return edge->to;
+
+	key.to = caller;
+	while (key.to && key.to->function != function)
+		key.to = key.to->caller;
+	if (!key.to)
+		key.to = new_frame(caller, function);
+	edge = allocate(sizeof(*edge));
+	*edge = key;
+	VG_(HT_add_node)(edges, edge);
+	return key.to;
+}
+
+/* Leaves the calls whose return addresses lie at or below @slot. */
+static void unwind(struct call_stack *stack, Addr slot)
+{
+	while (stack->depth && stack->calls[stack->depth - 1].return_slot <= slot)
+		stack->current = stack->calls[--stack->depth].caller;
+}
+
+/* A call, a tail call and a jump out of a function all show as a block of another function. */
+static struct frame *frame_for(struct call_stack *stack, const struct block *block)
+{
+	if (!stack->current || stack->current->function != block->label)
+		stack->current = callee_of(stack->depth ? stack->calls[stack->depth - 1].caller : NULL,
+					   block->label);
+	return stack->current;
+}
+
+void profile_add(struct thread *thread, const struct trace *trace)
+{
+	const uint64_t *addresses = trace->addresses;
+
+	if (!edges)
+		edges = VG_(HT_construct)("topdown.edges");
+	if (!thread->calls)
+		thread->calls = allocate(sizeof(*thread->calls));
+
+	struct call_stack *stack = thread->calls;
+
+	for (size_t i = 0; i < trace->block_count; i++) {
+		const struct block *block = trace->blocks[i];
+		struct frame *frame = frame_for(stack, block);
+		bool calls = branch_is_call(block->branch);
+
+		sampler_add_execution(sampler, trace, i, &frame->own);
+		addresses += block->address_count;
+		if ((!calls && block->branch != BRANCH_RETURN) || !block->address_count)
+			continue;
+
+		/* The last access of either is to the return address. */
+		unwind(stack, addresses[-1]);
+		if (calls && stack->depth < MAX_CALL_DEPTH)
+			stack->calls[stack->depth++] =
+				(struct call){frame_for(stack, block), addresses[-1]};
+	}
+}
+
+void profile_put(void)
+{
+	for (const struct frame *frame = first_frame; frame; frame = frame->next) {
+		struct wire_frame record = {.caller = frame->caller ? frame->caller->number : 0};
+
+		sampler_counts(sampler, &frame->own, record.counts);
+		files_put_record(WIRE_FRAME, &record, sizeof(record));
+		location_put(frame->function);
+	}
+}
+
+void profile_clear(void)
+{
+	for (struct frame *frame = first_frame; frame; frame = frame->next)
+		frame->own = (struct totals){0};
+}

@@ -1,0 +1,136 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What the parts of the Valgrind tool share. Valgrind runs one thread at a time, so none locks. */
+#ifndef TOOL_TOOL_H
+#define TOOL_TOOL_H
+
+#include <pub_tool_basics.h>
+
+#include <libvex_guest_amd64.h>
+#include <pub_tool_hashtable.h>
+#include <pub_tool_libcassert.h>
+#include <pub_tool_libcbase.h>
+#include <pub_tool_libcprint.h>
+#include <pub_tool_mallocfree.h>
+#include <pub_tool_tooliface.h>
+#include <pub_tool_vki.h>
+
+#include "../pipeline/sampler.h"
+#include "../wire.h"
+
+/* main.c */
+
+struct options {
+	const HChar *report_folder;
+	Bool per_function;
+	Bool sharing;
+	Bool sampling;
+};
+
+extern struct options options;
+extern struct sampler *sampler;
+
+void *allocate(size_t size);
+/* Accounts a trace of the running thread. */
+void consume(ThreadId id, const struct trace *trace);
+
+/* blocks.c: what each translation holds */
+
+#define BLOCK_MAX_INSTRUCTIONS 100 /* the most that Valgrind can be asked for */
+#define BLOCK_MAX_ADDRESSES (2 * BLOCK_MAX_INSTRUCTIONS)
+
+struct block_plan {
+	struct planned_access {
+		Int at;		 /* the index of its statement */
+		IRExpr *address; /* NULL for a prefetch */
+	} accesses[BLOCK_MAX_ADDRESSES];
+	UInt access_count;
+	Int statement_count;
+	Addr cut_at; /* where execution goes on if the block is shorter than the IR, or 0 */
+};
+
+/* Returns a block that lasts until its @key is discarded, or NULL if @in has no instruction. */
+struct block *blocks_describe(Addr key, const IRSB *in, struct block_plan *plan);
+void blocks_discard(Addr key, VexGuestExtents extents);
+
+/* trace.c: makes the program record its blocks and addresses */
+
+void trace_init(void);
+IRSB *trace_instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *layout,
+		       const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word,
+		       IRType host_word);
+
+/* cpuid.c */
+
+/* Adds @statement to @out, and returns true, if it is the one that runs CPUID. */
+bool cpuid_instrument(IRSB *out, IRStmt *statement);
+
+/* ir.c */
+
+#define GUEST(name) offsetof(VexGuestAMD64State, guest_##name)
+
+IRExpr *ir_constant(ULong value);
+/* Computes @expression into a temporary, as flat IR requires, and returns that. */
+IRExpr *ir_value(IRSB *out, IRExpr *expression);
+IRExpr *ir_binary(IRSB *out, IROp operation, IRExpr *left, IRExpr *right);
+IRExpr *ir_get(IRSB *out, Int offset);
+
+/* threads.c */
+
+struct thread {
+	Int tid; /* the kernel's; 0 while this entry is free */
+	UInt record;
+	UInt flags;
+	struct totals totals;
+	struct totals inherited; /* the part of them from before a fork */
+	double next_checkpoint;
+	struct call_stack *calls;
+};
+
+void threads_init(void);
+struct thread *thread_get(ThreadId id);
+/* Now and then, reports progress and saves the counts in case the process is killed outright. */
+void thread_checkpoint(struct thread *thread);
+void threads_save(UInt flags);
+void threads_after_fork(ThreadId survivor);
+
+/* files.c: the report folder */
+
+bool files_read_core(struct model_core *core);
+/* Takes a name for the files of this program image. */
+void files_claim(void);
+bool files_folder_exists(void);
+void files_add_progress(void);
+void files_write_thread(UInt index, const struct wire_thread *record);
+/* Replaces the file of details with what @write puts. */
+void files_write_details(void (*write)(void));
+void files_put(const void *data, SizeT size);
+void files_put_record(enum wire_kind kind, const void *record, SizeT size);
+void files_put_string(const HChar *string);
+
+/* symbols.c */
+
+struct location;
+
+/* The place of the code at @address; the same pointer for the same address while it is mapped. */
+const struct location *location_of(Addr address);
+/* The first place that was seen of the function around @address. */
+const struct location *function_of(Addr address);
+void location_put(const struct location *location);
+/* The variable that holds @address and the offset into it, or "" and 0. */
+const HChar *variable_at(Addr address, uint64_t *offset);
+const HChar *mapping_at(Addr address);
+
+/* profile.c: slots by call stack */
+
+void profile_add(struct thread *thread, const struct trace *trace);
+void profile_put(void);
+void profile_clear(void);
+
+/* sharing.c: lines that several threads write */
+
+void sharing_start(void);
+void sharing_add(const struct thread *thread, const struct trace *trace);
+void sharing_put(void);
+void sharing_clear(void);
+
+#endif
