@@ -70,7 +70,7 @@ for line in open("medium.txt"):
     for word in line.split():
         c[word.upper()] += len(word)'
 	bench cc1 "$(gcc -print-prog-name=cc1)" -quiet -O2 source.i -o /dev/null
-	bench sed sed -E 's/([a-e]+)f/\1/g' small.txt
+	bench sed sed -E 's/([a-e]+)f/\1/g' medium.txt
 	bench sha256sum sha256sum large.txt large.txt
 	bench unxz xz -dc large.xz
 }

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: MIT
 /*
- * The instruments of model.sh. Each mode prints one line on standard error.
+ * The instruments of model.sh. The first three print one line on standard error.
  *
  *   model-run clock                     this machine's cycles a second
  *   model-run time COMMAND...           user seconds, all CPU seconds, peak KiB
  *   model-run model TOOLS COMMAND...    the same under the model, then its cycles, its
  *                                       instructions and the percentage of each leaf
+ *   model-run kernels                   as a COMMAND of that: each kernel's bottleneck
+ *   model-run cores                     the names of the cores
  *
  * MODEL_CORE names a core in place of this machine's; MODEL_NO_SAMPLING models all in detail.
  */
@@ -16,7 +18,9 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <valgrind/valgrind.h>
 
+#include "../../tools/model/kernels.h"
 #include "../../tools/model/model.h"
 #include "../../tools/model/probe.h"
 
@@ -82,7 +86,8 @@ static void run_under_model(const char *tools, char **command)
 		.no_sampling = getenv("MODEL_NO_SAMPLING"),
 	};
 
-	check(!(name ? model_core_find(name, &core) : model_core_for_host(&core)), "choosing a core");
+	check(!(name ? model_core_find(name, &core) : model_core_for_host(&core)),
+	      "choosing a core");
 	check(!mkdtemp(folder), "mkdtemp");
 	check(model_launch_prepare(&launch, &settings, command, environ), "preparing the launch");
 	print_usage(run(launch.argv, launch.envp));
@@ -93,8 +98,72 @@ static void run_under_model(const char *tools, char **command)
 	run((char *[]){"rm", "-r", folder, NULL}, environ);
 }
 
+static uint64_t category_slots(const uint64_t *counts, int leaf)
+{
+	return counts[leaf] + counts[leaf ^ 1];
+}
+
+static void read_totals(uint64_t *counts)
+{
+	check(!VALGRIND_DO_CLIENT_REQUEST_EXPR(0, VG_USERREQ_TOOL_BASE('T', 'D'), counts, 0, 0, 0,
+					       0),
+	      "asking the model");
+}
+
+static bool check_kernel(const struct model_kernel *kernel)
+{
+	static const char *const leaves[MODEL_LEAVES] = {
+		"light_operations", "heavy_operations", "branch_mispredicts", "machine_clears",
+		"fetch_latency",    "fetch_bandwidth",	"memory_bound",	      "core_bound"};
+	uint64_t before[MODEL_COUNTS] = {0}, counts[MODEL_COUNTS] = {0}, slots = 0;
+	void *memory = model_kernel_prepare(kernel);
+	int top = 0;
+
+	check(!memory, kernel->name);
+	read_totals(before);
+	kernel->run(memory, kernel->memory_size);
+	read_totals(counts);
+	free(memory);
+
+	for (int i = 0; i < MODEL_COUNTS; i++)
+		counts[i] -= before[i];
+	for (int leaf = 0; leaf < MODEL_LEAVES; leaf++) {
+		slots += counts[leaf];
+		if (category_slots(counts, leaf) > category_slots(counts, top) ||
+		    (leaf == (top ^ 1) && counts[leaf] > counts[top]))
+			top = leaf;
+	}
+
+	bool right = !strcmp(leaves[top], kernel->leaf);
+
+	printf("  %-21s %-19s %3" PRIu64 "%% %5" PRIu64 " M cycles%s\n", kernel->name, leaves[top],
+	       100 * counts[top] / (slots + !slots), counts[MODEL_CYCLES] / 1000000,
+	       right ? "" : "  WRONG");
+	return right;
+}
+
+static int check_kernels(void)
+{
+	bool right = true;
+
+	for (size_t i = 0; i < model_kernel_count; i++)
+		right &= check_kernel(&model_kernels[i]);
+	return !right;
+}
+
+static int list_cores(void)
+{
+	for (size_t i = 0; model_core_name(i); i++)
+		puts(model_core_name(i));
+	return 0;
+}
+
 int main(int argc, char **argv)
 {
+	if (argc == 2 && !strcmp(argv[1], "kernels"))
+		return check_kernels();
+	if (argc == 2 && !strcmp(argv[1], "cores"))
+		return list_cores();
 	if (argc == 2 && !strcmp(argv[1], "clock"))
 		fprintf(stderr, "%.0f", model_probe_clock());
 	else if (argc > 2 && !strcmp(argv[1], "time"))

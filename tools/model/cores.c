@@ -9,23 +9,30 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-enum column { SKL, ICL, SPR, ADL, GRT, ZEN3, ZEN4, ZEN5, V2, N2, COLUMNS };
+enum column {
+	SKL,
+	ICL,
+	SPR,
+	ADL,
+	GRT,
+	ZEN3,
+	ZEN4,
+	ZEN5,
+	V2,
+	N2,
+	COLUMNS
+};
 
 static const struct {
 	const char *name;
 	enum column column;
-} cores[] = {
-	{"skylake", SKL},
-	{"icelake", ICL},
-	{"sapphirerapids", SPR},
-	{"alderlake", ADL},
-	{"gracemont", GRT},
-	{"zen3", ZEN3},
-	{"zen4", ZEN4},
-	{"zen5", ZEN5},
-	{"neoverse-v2", V2},
-	{"neoverse-n2", N2},
-	{"neoverse-n2-r0p2", N2}, /* its erratum is in a counter, not in the pipeline */
+} cores[] =
+	{
+		{"skylake", SKL},    {"icelake", ICL},	       {"sapphirerapids", SPR},
+		{"alderlake", ADL},  {"gracemont", GRT},       {"zen3", ZEN3},
+		{"zen4", ZEN4},	     {"zen5", ZEN5},	       {"neoverse-v2", V2},
+		{"neoverse-n2", N2}, {"neoverse-n2-r0p2", N2}, /* its erratum is in a counter, not
+								  in the pipeline */
 };
 
 /*
@@ -43,7 +50,7 @@ static const struct parameter {
 ROW(width,                       4,    5,     6,     6,     5,     6,     6,     8,     8,     5),
 ROW(retire_width,                4,    8,     8,     8,     8,     8,     8,     8,     8,     8),
 ROW(reorder_window,            224,  352,   512,   512,   256,   256,   320,   448,   320,   160),
-ROW(scheduler,                  97,  160,   200,   200,   130,    96,    96,   144,   150,    90),
+ROW(scheduler,                  97,  160,   200,   200,   130,    72,    72,   144,   150,    90),
 ROW(vector_scheduler,            0,    0,     0,     0,    90,   128,   128,   210,   110,    48),
 ROW(load_queue,                 72,  128,   192,   192,    80,   116,   136,   200,   170,    90),
 ROW(store_queue,                56,   72,   112,   112,    50,    64,    64,   104,    80,    48),
@@ -70,6 +77,7 @@ ROW(float_multiply_latency,      4,    4,     4,     4,     4,     3,     3,    
 ROW(float_divide_latency,       14,   14,    14,    14,    14,    13,    13,    13,    12,    12),
 ROW(atomic_latency,             18,   20,    19,    19,    20,     8,     8,    16,    14,    14),
 ROW(update_uops,                 2,    2,     2,     2,     1,     1,     1,     1,     3,     3),
+ROW(store_bypass,                1,    1,     1,     1,     1,     1,     1,     1,     1,     1),
 ROW(forward_latency,             5,    5,     5,     5,     5,     5,     5,     5,     5,     5),
 ROW(renamed_forward_latency,     5,    5,     1,     1,     1,     1,     1,     1,     5,     5),
 ROW(decode_width,                4,    4,     6,     6,     5,     4,     4,     4,     6,     4),
@@ -81,13 +89,14 @@ ROW(near_btb_entries,          128,  256,   512,   512,  1024,  1024,  1536, 163
 ROW(btb_entries,              4096, 5120, 12288, 12288,  5120,  7680,  8704, 24576, 12288,  8192),
 ROW(predictor_bits,             10,   11,    11,    11,    11,    11,    12,    12,    11,    11),
 ROW(history_length,             93,  194,   194,   194,    96,   128,   160,   194,   128,    96),
-ROW(mispredict_penalty,         15,   15,    16,    16,    14,    15,    15,    17,    11,    10),
+ROW(mispredict_penalty,         16,   16,    17,    17,    15,    17,    17,    19,    12,    11),
 ROW(l1i_kib,                    32,   32,    32,    32,    64,    32,    32,    32,    64,    64),
 ROW(l1d_kib,                    32,   48,    48,    48,    32,    32,    32,    48,    64,    64),
 ROW(l1d_ways,                    8,   12,    12,    12,     8,     8,     8,    12,     4,     4),
 ROW(l2_kib,                   1024, 1280,  2048,  1280,  2048,   512,  1024,  1024,  2048,  1024),
 ROW(l3_kib,                  16384,16384, 16384, 24576, 16384, 16384, 16384, 16384, 16384, 16384),
 ROW(l1_latency,                  5,    5,     5,     5,     3,     4,     4,     4,     4,     4),
+ROW(indexed_load_extra,          0,    0,     0,     0,     1,     1,     1,     1,     0,     0),
 ROW(l2_latency,                 14,   14,    16,    15,    19,    12,    14,    14,    11,    13),
 ROW(l3_latency,                 70,   80,   100,    66,    72,    48,    50,    50,    90,    90),
 ROW(dram_latency,              270,  300,   350,   340,   300,   320,   360,   380,   350,   330),

@@ -12,7 +12,7 @@
 #include "file.h"
 #include "probe.h"
 
-#define PROBED_PARAMETERS 6
+#define PROBED_PARAMETERS 7
 #define MAX_FACTOR 8 /* the probe stays within this of the nominal figure */
 
 struct probed {
@@ -23,7 +23,7 @@ static struct probed probed_parameters(struct model_core *core)
 {
 	return (struct probed){{&core->l3_kib, &core->l3_latency, &core->l3_line_cycles,
 				&core->dram_latency, &core->dram_line_cycles,
-				&core->page_walk_latency}};
+				&core->page_walk_latency, &core->store_bypass}};
 }
 
 /* Makes the folders on the way. A home can be shared, so the name tells machines apart. */
@@ -62,7 +62,7 @@ static bool load(const char *path, struct model_core *core)
 	for (int i = 0; i < PROBED_PARAMETERS; i++) {
 		uint64_t value = strtoull(next, &next, 10), nominal = *probed.fields[i];
 
-		valid &= value <= nominal * MAX_FACTOR && value * MAX_FACTOR >= nominal;
+		valid &= value <= nominal * MAX_FACTOR && value >= nominal / MAX_FACTOR;
 		*probed.fields[i] = (uint32_t)value;
 	}
 	valid &= !strcmp(next, "\n");

@@ -106,7 +106,7 @@ static uint64_t large_code(const void *memory, size_t size)
 	int pass;
 
 	(void)memory, (void)size;
-	for (pass = 0; pass < 500; pass++)
+	for (pass = 0; pass < 800; pass++)
 		__asm__ volatile(".rept 32768\n"
 				 "nop\n" JUMP " 1f\n"
 				 ".balign 64, 0\n"

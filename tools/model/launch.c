@@ -98,7 +98,8 @@ static int find_installation(struct installation *found, const char *tool_folder
 	char tool[PATH_MAX];
 
 	/* Debian's valgrind is a script around valgrind.bin that alters the environment. */
-	if (find_program("valgrind.bin", found->valgrind) && find_program("valgrind", found->valgrind))
+	if (find_program("valgrind.bin", found->valgrind) &&
+	    find_program("valgrind", found->valgrind))
 		return -ENOPKG;
 	if (!realpath(tool_folder, found->tool_folder) ||
 	    model_path(tool, found->tool_folder, MODEL_TOOL_FILE) || check_program(tool))
@@ -144,7 +145,8 @@ int model_launch_prepare(struct model_launch *launch, const struct model_setting
 		result = find_program(command[0], path);
 	if (result)
 		return result;
-	if (!realpath(settings->report_folder, folder) || model_path(path, folder, WIRE_CORE_FILE) ||
+	if (!realpath(settings->report_folder, folder) ||
+	    model_path(path, folder, WIRE_CORE_FILE) ||
 	    model_write_file(path, settings->core, sizeof(*settings->core)))
 		return -EIO;
 

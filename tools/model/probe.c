@@ -108,10 +108,37 @@ static size_t l3_size(const struct probe *probe, size_t size, double near, doubl
 		double next = latency_within(probe, size + size / 2);
 
 		if (next > half_way)
-			return size + (size_t)((double)size / 2 * (half_way - near) / (next - near));
+			return size +
+			       (size_t)((double)size / 2 * (half_way - near) / (next - near));
 		near = next;
 	}
 	return size;
+}
+
+/*
+ * A hypervisor can stop loads from passing stores, against Spectre, without telling its guest. Here
+ * each store's address comes from a load and two multiplications: a chain only if that is so.
+ */
+static bool loads_pass_stores(const struct probe *probe)
+{
+	const int rounds = 10000, chain_cycles = 9;
+	volatile uint64_t *words = (volatile uint64_t *)probe->memory;
+	double least = INFINITY;
+
+	words[0] = 0;
+	for (int try = 0; try < TRIES; try++) {
+		double start = now();
+
+		for (int i = 0; i < rounds; i++) {
+			TIMES_16({
+				uint64_t zero = words[0];
+
+				words[zero * zero * zero + 16] = 1;
+			})
+		}
+		keep_least(&least, start);
+	}
+	return least * probe->clock / (rounds * 16) < chain_cycles;
 }
 
 /* A probe that was badly disturbed must not give an absurd core. */
@@ -125,7 +152,8 @@ static void settle(uint32_t *parameter, double measured, uint32_t most_factor)
 bool model_probe_memory(struct model_core *core)
 {
 	struct probe probe = {
-		.memory = mmap(NULL, LARGEST, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0),
+		.memory = mmap(NULL, LARGEST, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
+			       -1, 0),
 		.clock = model_probe_clock(),
 	};
 
@@ -143,6 +171,7 @@ bool model_probe_memory(struct model_core *core)
 	settle(&core->dram_latency, far - core->page_walk_latency - core->l3_latency, 3);
 	settle(&core->l3_line_cycles, line_cycles(&probe, beyond_l2), 3);
 	settle(&core->dram_line_cycles, line_cycles(&probe, LARGEST), 4);
+	core->store_bypass = loads_pass_stores(&probe);
 	munmap(probe.memory, LARGEST);
 	return true;
 }

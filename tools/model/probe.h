@@ -10,7 +10,8 @@
 /* Cycles a second, from a chain of additions that take one cycle each. */
 double model_probe_clock(void);
 
-/* Replaces the parameters of @core that lie beyond its L2. False if memory is short. */
+/* Replaces the parameters of @core that lie beyond its L2, and store_bypass. False if memory is
+ * short. */
 bool model_probe_memory(struct model_core *core);
 
 #endif

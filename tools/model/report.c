@@ -230,7 +230,8 @@ static int add_thread(struct model_report *report, const struct wire_thread *rec
 		return -EBADMSG;
 
 	*thread = (struct model_thread){.pid = record->pid, .tid = record->tid};
-	for (size_t i = report->thread_count; execed && i-- && report->threads[i].pid == record->pid;)
+	for (size_t i = report->thread_count;
+	     execed && i-- && report->threads[i].pid == record->pid;)
 		if (report->threads[i].tid == record->tid)
 			thread = &report->threads[i];
 	report->thread_count += thread == &report->threads[report->thread_count];
@@ -273,7 +274,8 @@ static int read_threads(struct model_report *report, const char *path)
 
 static int read_details(struct model_storage *storage, const char *path, int pid)
 {
-	struct details *files = reallocarray(storage->files, storage->file_count + 1, sizeof(*files));
+	struct details *files =
+		reallocarray(storage->files, storage->file_count + 1, sizeof(*files));
 
 	if (!files)
 		return -ENOMEM;
@@ -310,7 +312,8 @@ static int compare_threads(const void *left, const void *right)
 int model_report_read(struct model_report *report, const char *report_folder)
 {
 	struct dirent **entries;
-	/* In the order of their numbers, which puts the images of a process together and in turn. */
+	/* In the order of their numbers, which puts the images of a process together and in turn.
+	 */
 	int count = scandir(report_folder, &entries, NULL, versionsort);
 
 	*report = (struct model_report){0};

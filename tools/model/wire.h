@@ -38,7 +38,11 @@ struct wire_thread {
 };
 
 /* One byte. */
-enum wire_kind { WIRE_FRAME = 'F', WIRE_LINE = 'L', WIRE_ACCESS = 'A' };
+enum wire_kind {
+	WIRE_FRAME = 'F',
+	WIRE_LINE = 'L',
+	WIRE_ACCESS = 'A'
+};
 
 /* Followed by the strings function, module and file. */
 struct wire_location {

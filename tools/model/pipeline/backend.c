@@ -80,8 +80,9 @@ static uint64_t forward(struct backend *backend, struct flight *flight, uint64_t
 	uint32_t size = flight->instruction->access_size;
 	bool *waits = &backend->waits_for_stores[flight->pc % BACKEND_ALIASING_LOADS];
 
-	if (store->base && store->base == renamed_base(flight) && store->address == address &&
-	    store->size == size && size >= 4 && core->renamed_forward_latency < core->forward_latency)
+	if (core->store_bypass && store->base && store->base == renamed_base(flight) &&
+	    store->address == address && store->size == size && size >= 4 &&
+	    core->renamed_forward_latency < core->forward_latency)
 		return max_u64(store->data_ready, backend->window.cycle) +
 		       core->renamed_forward_latency;
 
@@ -91,7 +92,8 @@ static uint64_t forward(struct backend *backend, struct flight *flight, uint64_t
 		flight->order_violation = store->address_ready;
 	}
 
-	bool contained = address >= store->address && address + size <= store->address + store->size;
+	bool contained =
+		address >= store->address && address + size <= store->address + store->size;
 
 	return max_u64(flight->issued, max_u64(store->address_ready, store->data_ready)) +
 	       core->forward_latency + (contained ? 0 : FAILED_FORWARD_EXTRA);
@@ -102,8 +104,11 @@ static struct arrival load(struct backend *backend, struct flight *flight, uint6
 	struct window *window = &backend->window;
 	const struct recent_store *store = store_at(backend, address);
 	uint32_t size = flight->instruction->access_size;
+	uint64_t earliest = flight->address_ready;
 
-	flight->issued = window_book_port(window, backend->core->load_ports, flight->address_ready);
+	if (!backend->core->store_bypass)
+		earliest = max_u64(earliest, backend->store_addresses_ready);
+	flight->issued = window_book_port(window, backend->core->load_ports, earliest);
 
 	struct arrival arrival =
 		memory_access(backend->memory, flight->pc, address, window->cycle, flight->issued);
@@ -111,6 +116,7 @@ static struct arrival load(struct backend *backend, struct flight *flight, uint6
 	if (address < store->address + store->size && store->address < address + size &&
 	    store->number - window->stores_committed < backend->core->store_queue)
 		arrival = (struct arrival){forward(backend, flight, address, store), LEVEL_L1};
+	arrival.cycle += flight->instruction->index ? backend->core->indexed_load_extra : 0;
 	arrival.cycle += flight->vector ? VECTOR_LOAD_EXTRA : 0;
 	arrival.cycle += address % (1 << LINE_SHIFT) + size > 1 << LINE_SHIFT;
 	return arrival;
@@ -121,7 +127,8 @@ static struct arrival store(struct backend *backend, struct flight *flight, uint
 			    uint64_t data_ready)
 {
 	struct window *window = &backend->window;
-	uint64_t issued = window_book_port(window, backend->core->store_ports, flight->address_ready);
+	uint64_t issued =
+		window_book_port(window, backend->core->store_ports, flight->address_ready);
 	struct recent_store record = {
 		.address = address,
 		.address_ready = issued,
@@ -131,6 +138,7 @@ static struct arrival store(struct backend *backend, struct flight *flight, uint
 		.base = renamed_base(flight),
 	};
 
+	backend->store_addresses_ready = max_u64(backend->store_addresses_ready, issued + 1);
 	for (uint64_t word = address & ~7ULL; word < address + record.size; word += 8)
 		*store_at(backend, word) = record;
 	flight->issued = max_u64(flight->issued, max_u64(issued, data_ready));
@@ -170,8 +178,8 @@ static void execute(struct backend *backend, struct flight *flight, const uint64
 	uint32_t uops = backend->timings[instruction->operation].uops;
 	struct arrival loaded = {0}, store_line = {0};
 
-	flight->address_ready = max_u64(max_u64(ready[instruction->base], ready[instruction->index]),
-					window->cycle + 1);
+	flight->address_ready = max_u64(
+		max_u64(ready[instruction->base], ready[instruction->index]), window->cycle + 1);
 	if (instruction->loads && addresses[0])
 		loaded = load(backend, flight, addresses[0]);
 	if (instruction->operation == OP_PREFETCH)
@@ -184,13 +192,15 @@ static void execute(struct backend *backend, struct flight *flight, const uint64
 	ready[REGISTER_NONE] = 0;
 
 	if (instruction->stores && addresses[instruction->address_count - 1])
-		store_line = store(backend, flight, addresses[instruction->address_count - 1], result);
+		store_line =
+			store(backend, flight, addresses[instruction->address_count - 1], result);
 	if (flight->issued)
 		window_schedule(window, scheduler, flight->issued);
 
 	enum model_count leaf = uops > 1 ? MODEL_HEAVY_OPERATIONS : MODEL_LIGHT_OPERATIONS;
 
-	uops = uops * halves + (instruction->loads && instruction->stores ? core->update_uops - 1 : 0);
+	uops = uops * halves +
+	       (instruction->loads && instruction->stores ? core->update_uops - 1 : 0);
 	backend->last_done = max_u64(result, max_u64(flight->issued, window->cycle) + 1);
 	window_push(window,
 		    (struct window_entry){

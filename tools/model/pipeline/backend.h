@@ -22,7 +22,8 @@ struct backend {
 	struct timing timings[OPERATIONS];
 	uint64_t ready[REGISTERS];
 	uint64_t unit_free[OPERATIONS];
-	uint64_t last_done; /* of the latest instruction */
+	uint64_t store_addresses_ready; /* of all stores so far */
+	uint64_t last_done;		/* of the latest instruction */
 
 	/* The latest store to each 8-byte word, for forwarding. */
 	struct recent_store {

@@ -14,6 +14,7 @@ void block_finish(struct block *block)
 	}
 
 	block->samples = 0;
+	block->fetched = false;
 	block->mean = (struct cost){0};
 	/* A repeated string instruction is traced as a loop of its own, once for each element. */
 	if (count == 1 && code[0].operation == OP_STRING) {

@@ -99,6 +99,7 @@ struct block {
 	uint16_t samples;
 	uint8_t instruction_count;
 	uint8_t address_count;
+	bool fetched;	   /* the modelled core has met it */
 	uint8_t branch;	   /* how it ends */
 	const void *label; /* the caller's own */
 	struct instruction instructions[];
@@ -124,6 +125,11 @@ static inline void cost_add(struct cost *restrict sum, const struct cost *restri
 static inline bool branch_is_call(enum branch_kind kind)
 {
 	return kind == BRANCH_CALL || kind == BRANCH_INDIRECT_CALL;
+}
+
+static inline bool branch_is_indirect(enum branch_kind kind)
+{
+	return kind == BRANCH_INDIRECT_JUMP || kind == BRANCH_INDIRECT_CALL;
 }
 
 /* Derives the rest of @block from its address, its instructions and its kind of branch. */

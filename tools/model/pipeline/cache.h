@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* A set-associative table of tags with LRU replacement: a cache, a TLB or a branch target buffer. */
+/* A set-associative table of tags with LRU replacement: a cache, a TLB or a branch target buffer.
+ */
 #ifndef PIPELINE_CACHE_H
 #define PIPELINE_CACHE_H
 

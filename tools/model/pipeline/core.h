@@ -40,7 +40,8 @@ struct model_core {
 	uint32_t float_multiply_latency;
 	uint32_t float_divide_latency;
 	uint32_t atomic_latency;
-	uint32_t update_uops; /* of an operation that reads and writes memory */
+	uint32_t update_uops;  /* of an operation that reads and writes memory */
+	uint32_t store_bypass; /* 0 if loads wait for the addresses of all earlier stores (SSBD) */
 	uint32_t forward_latency;
 	uint32_t renamed_forward_latency; /* when store and load name the address alike */
 
@@ -61,6 +62,7 @@ struct model_core {
 	uint32_t l2_kib;
 	uint32_t l3_kib;
 	uint32_t l1_latency;
+	uint32_t indexed_load_extra;
 	uint32_t l2_latency;
 	uint32_t l3_latency;
 	uint32_t dram_latency;

@@ -6,6 +6,7 @@
 #define QUEUE_CYCLES 12 /* how far fetch gets ahead of a stalled dispatch */
 #define DECODE_SWITCH_CYCLES 2
 #define FAR_BTB_CYCLES 2
+#define INDIRECT_CYCLES 3
 #define DECODE_RESTEER_CYCLES 10
 
 static uint64_t ticks(uint64_t cycles)
@@ -74,6 +75,11 @@ struct delivery frontend_fetch(struct frontend *frontend, const struct block *bl
 		.starved_until = frontend->starved_until,
 	};
 
+	/* Prediction takes a step for each line, and a fetch does not reach across lines. */
+	uint64_t crossings = (last >> (LINE_SHIFT - WINDOW_SHIFT)) - (block->address >> LINE_SHIFT);
+
+	frontend->predicted += crossings * frontend->taken_interval;
+	frontend->fetched += crossings * frontend->taken_interval / 2;
 	frontend->fetched += (uint64_t)delivery.interval * block->instruction_count;
 	return delivery;
 }
@@ -85,6 +91,8 @@ void frontend_follow(struct frontend *frontend, const struct branch *branch)
 	/* What follows a taken branch in its group of fetched instructions is lost. */
 	frontend->fetched += interval - 1 - (frontend->fetched + interval - 1) % interval;
 	frontend->predicted += interval;
+	if (branch_is_indirect(branch->kind))
+		frontend->predicted += ticks(INDIRECT_CYCLES);
 	if (cache_touch_hashed(&frontend->near_btb, branch->end))
 		return;
 	if (cache_touch_hashed(&frontend->btb, branch->end))

@@ -6,7 +6,7 @@
 #define KIB_LINES (1024 >> LINE_SHIFT)
 /* Page table entries are cached like data, eight to a line, at addresses no program uses. */
 #define PAGE_TABLE_LINE(page) (0xc0000000 + (page) / 8)
-#define SKIM_CHUNK 512
+#define CODE_SKIM_PERIOD 4
 
 void memory_init(struct memory *memory, const struct model_core *core, pipeline_allocator allocate)
 {
@@ -118,9 +118,14 @@ uint32_t memory_fetch(struct memory *memory, uint64_t address)
 
 	if (!cache_touch_hashed(&memory->itlb, page))
 		cycles = STLB_LATENCY + walk(memory, &memory->code_stlb, page);
-	if (!cache_touch(&memory->l1i, line))
-		cycles += memory->latency[find_beyond_l1(memory, line)];
-	return cycles;
+	if (cache_touch(&memory->l1i, line))
+		return cycles;
+
+	enum memory_level level = find_beyond_l1(memory, line);
+	bool prefetched = line == memory->last_code_miss + 1;
+
+	memory->last_code_miss = line;
+	return cycles + (prefetched ? memory->line_cycles[level] : memory->latency[level]);
 }
 
 void memory_warm(struct memory *memory, const struct trace *trace)
@@ -135,33 +140,19 @@ void memory_warm(struct memory *memory, const struct trace *trace)
 	}
 }
 
-/* Returns whether @key is new to @filter. It has no branch, for the answer is hard to predict. */
-static inline bool filter_misses(uint32_t *filter, uint32_t key)
+static inline bool filter_misses(uint32_t *filter, uint32_t size, uint32_t key)
 {
-	uint32_t found = filter[key % MEMORY_FILTER];
-
-	filter[key % MEMORY_FILTER] = key;
-	return found != key;
+	if (__builtin_expect(filter[key % size] == key, true))
+		return false;
+	filter[key % size] = key;
+	return true;
 }
 
-static uint32_t skim_data(struct memory *memory, const uint64_t *addresses, size_t count)
+static __attribute__((noinline)) bool skim_line(struct memory *memory, uint64_t line)
 {
-	uint64_t lines[SKIM_CHUNK];
-	uint32_t line_count = 0, misses = 0;
-
-#pragma GCC unroll 4
-	for (size_t i = 0; i < count; i++) {
-		uint64_t line = addresses[i] >> LINE_SHIFT;
-
-		lines[line_count] = line;
-		line_count += filter_misses(memory->recent_data, line);
-	}
-	for (uint32_t i = 0; i < line_count; i++) {
-		if (filter_misses(memory->recent_pages, lines[i] / PAGE_LINES))
-			walk(memory, &memory->stlb, lines[i] / PAGE_LINES);
-		misses += find_beyond_l1(memory, lines[i]) != LEVEL_L2;
-	}
-	return misses;
+	if (filter_misses(memory->recent_pages, MEMORY_PAGE_FILTER, line / PAGE_LINES))
+		walk(memory, &memory->stlb, line / PAGE_LINES);
+	return find_beyond_l1(memory, line) != LEVEL_L2;
 }
 
 static void skim_code(struct memory *memory, const struct trace *trace)
@@ -170,7 +161,7 @@ static void skim_code(struct memory *memory, const struct trace *trace)
 		const struct block *block = trace->blocks[i];
 		uint64_t last = (block->address + block->size - 1) >> LINE_SHIFT;
 
-		if (!filter_misses(memory->recent_code, last))
+		if (!filter_misses(memory->recent_code, MEMORY_CODE_FILTER, last))
 			continue;
 		for (uint64_t line = block->address >> LINE_SHIFT; line <= last; line++)
 			find_beyond_l1(memory, line);
@@ -180,10 +171,14 @@ static void skim_code(struct memory *memory, const struct trace *trace)
 uint32_t memory_skim(struct memory *memory, const struct trace *trace)
 {
 	uint32_t misses = 0;
+	const uint64_t *address = trace->addresses, *end = address + trace->address_count;
 
-	skim_code(memory, trace);
-	for (size_t done = 0; done < trace->address_count; done += SKIM_CHUNK)
-		misses += skim_data(memory, trace->addresses + done,
-				    min_u64(SKIM_CHUNK, trace->address_count - done));
+	/* Code is run again and again, so a part of the run is enough to keep it in the caches. */
+	if (memory->skims++ % CODE_SKIM_PERIOD == 0)
+		skim_code(memory, trace);
+#pragma GCC unroll 8
+	for (; address != end; address++)
+		if (filter_misses(memory->recent_data, MEMORY_LINE_FILTER, *address >> LINE_SHIFT))
+			misses += skim_line(memory, *address >> LINE_SHIFT);
 	return misses;
 }

@@ -7,11 +7,19 @@
 #include "cache.h"
 #include "prefetch.h"
 
-enum memory_level { LEVEL_L1, LEVEL_L2, LEVEL_L3, LEVEL_DRAM, LEVELS };
+enum memory_level {
+	LEVEL_L1,
+	LEVEL_L2,
+	LEVEL_L3,
+	LEVEL_DRAM,
+	LEVELS
+};
 
 #define MEMORY_MAX_OUTSTANDING 64
 #define MEMORY_FILLS 512
-#define MEMORY_FILTER 1024
+#define MEMORY_LINE_FILTER 4096
+#define MEMORY_CODE_FILTER 512
+#define MEMORY_PAGE_FILTER 512
 
 struct arrival {
 	uint64_t cycle;
@@ -25,6 +33,7 @@ struct memory {
 	uint32_t latency[LEVELS];
 	uint32_t line_cycles[LEVELS];
 
+	uint64_t last_code_miss; /* the line after it is prefetched */
 	uint64_t bus_free[LEVELS];
 	uint64_t miss_buffer_free[MEMORY_MAX_OUTSTANDING];
 	uint64_t walker_free[MEMORY_MAX_OUTSTANDING];
@@ -33,10 +42,12 @@ struct memory {
 		struct arrival arrival;
 	} fills[MEMORY_FILLS];
 
-	/* Direct-mapped stand-ins for the first level, for skimming. */
-	uint32_t recent_data[MEMORY_FILTER];
-	uint32_t recent_code[MEMORY_FILTER];
-	uint32_t recent_pages[MEMORY_FILTER];
+	/* Skimming ignores what these direct-mapped filters saw lately: the caches still have it.
+	 */
+	uint32_t recent_data[MEMORY_LINE_FILTER];
+	uint32_t recent_code[MEMORY_CODE_FILTER];
+	uint32_t recent_pages[MEMORY_PAGE_FILTER];
+	uint32_t skims;
 };
 
 void memory_init(struct memory *memory, const struct model_core *core, pipeline_allocator allocate);

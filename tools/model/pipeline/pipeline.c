@@ -37,7 +37,7 @@ void pipeline_run(struct pipeline *pipeline, const struct trace *trace, struct c
 	struct window *window = &backend->window;
 	const uint64_t *addresses = trace->addresses;
 
-	window_start_trace(window, costs);
+	window_start_trace(window, costs, trace->block_count);
 	for (size_t i = 0; i < trace->block_count; i++) {
 		costs[i] = (struct cost){0};
 		costs[i].parts[COST_INSTRUCTIONS] = trace->blocks[i]->mean.parts[COST_INSTRUCTIONS];

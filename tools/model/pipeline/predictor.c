@@ -29,7 +29,8 @@ static void extend_path(struct predictor *predictor, const struct branch *branch
 
 #pragma GCC unroll 8
 	for (int table = 0; table < PREDICTOR_TABLES; table++) {
-		uint32_t oldest = predictor->path[(end - predictor->lengths[table]) % PREDICTOR_PATH];
+		uint32_t oldest =
+			predictor->path[(end - predictor->lengths[table]) % PREDICTOR_PATH];
 
 		predictor->histories[table] = predictor->histories[table] * HISTORY_MULTIPLIER +
 					      step - oldest * predictor->expiry[table];
@@ -59,7 +60,8 @@ static bool resolve_direction(struct predictor *predictor, uint64_t pc, bool tak
 	for (int table = 0; table < PREDICTOR_TABLES; table++) {
 		uint64_t hash = context(predictor->histories[table], pc);
 
-		entries[table] = &predictor->directions[table][hash >> (64 - predictor->index_bits)];
+		entries[table] =
+			&predictor->directions[table][hash >> (64 - predictor->index_bits)];
 		tags[table] = (uint16_t)(hash >> 32);
 		if (entries[table]->tag == tags[table]) {
 			second = longest;
@@ -141,7 +143,7 @@ bool predictor_resolve(struct predictor *predictor, const struct branch *branch)
 
 	if (branch->kind == BRANCH_CONDITIONAL) {
 		right = resolve_direction(predictor, branch->end, taken);
-	} else if (branch->kind == BRANCH_INDIRECT_JUMP || branch->kind == BRANCH_INDIRECT_CALL) {
+	} else if (branch_is_indirect(branch->kind)) {
 		right = resolve_target(predictor, branch->end, (uint32_t)branch->target);
 	} else if (branch->kind == BRANCH_RETURN) {
 		uint64_t expected = predictor->returns[predictor->return_top-- % PREDICTOR_RETURNS];

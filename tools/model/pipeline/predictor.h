@@ -8,7 +8,7 @@
 
 #define PREDICTOR_TABLES 6
 #define PREDICTOR_TARGET_TABLES 4
-#define PREDICTOR_TARGET_BITS 10
+#define PREDICTOR_TARGET_BITS 9
 #define PREDICTOR_BASE_ENTRIES 16384
 #define PREDICTOR_PATH 256
 #define PREDICTOR_RETURNS 32
@@ -37,8 +37,9 @@ struct predictor {
 	uint32_t path[PREDICTOR_PATH];
 	uint32_t path_end;
 	uint32_t lengths[PREDICTOR_TABLES];
-	uint64_t histories[PREDICTOR_TABLES]; /* rolling hashes of the path's last lengths[] steps */
-	uint64_t expiry[PREDICTOR_TABLES];    /* the weight of a step as it leaves each hash */
+	uint64_t
+		histories[PREDICTOR_TABLES]; /* rolling hashes of the path's last lengths[] steps */
+	uint64_t expiry[PREDICTOR_TABLES];   /* the weight of a step as it leaves each hash */
 
 	uint64_t returns[PREDICTOR_RETURNS];
 	uint32_t return_top;

@@ -6,9 +6,9 @@
 /* Lengths, in instructions. Gaps grow with the run, so that a short one is sampled densely. */
 #define FIRST_DETAIL 1000000
 #define DETAIL 8000
-#define WARM 40000
-#define LONGEST_GAP 800000
-#define GAP_GROWTH 64
+#define WARM 64000
+#define LONGEST_GAP 3000000
+#define GAP_GROWTH 32
 
 /* Slow or unfamiliar work brings the next window nearer, as if it were so many instructions. */
 #define MISS_WEIGHT 8
@@ -50,6 +50,11 @@ static void learn_unsampled(struct sampler *sampler, const struct cost *cost)
 
 static void learn(struct sampler *sampler, struct block *block, const struct cost *restrict cost)
 {
+	/* The first execution misses everywhere, and says little about the later ones. */
+	if (!block->fetched) {
+		block->fetched = true;
+		return;
+	}
 	if (!block->samples)
 		learn_unsampled(sampler, cost);
 	block->samples += block->samples < BLOCK_MEMORY;
@@ -92,7 +97,8 @@ static void next_phase(struct sampler *sampler)
 		uint64_t gap = min_u64(sampler->instructions / GAP_GROWTH, LONGEST_GAP);
 
 		/* Uneven gaps cannot fall into step with a loop of the program. */
-		enter_phase(sampler, PHASE_SKIM, gap / 2 + (gap * hash32(++sampler->windows) >> 32));
+		enter_phase(sampler, PHASE_SKIM,
+			    gap / 2 + (gap * hash32(++sampler->windows) >> 32));
 	}
 }
 
@@ -106,6 +112,13 @@ static struct cost run_in_detail(struct sampler *sampler, const struct trace *tr
 		cost_add(&sum, &sampler->costs[i]);
 	}
 	return sum;
+}
+
+static void warm(struct sampler *sampler, const struct trace *trace)
+{
+	pipeline_warm(sampler->pipeline, trace);
+	for (size_t i = 0; i < trace->block_count; i++)
+		trace->blocks[i]->fetched = true;
 }
 
 static struct cost sum_means(const struct trace *trace)
@@ -127,7 +140,7 @@ void sampler_run(struct sampler *sampler, const struct trace *trace, struct tota
 	uint64_t work = max_u64(instructions, trace->block_count);
 
 	if (sampler->phase == PHASE_WARM)
-		pipeline_warm(sampler->pipeline, trace);
+		warm(sampler, trace);
 	else if (sampler->phase == PHASE_SKIM)
 		work += (uint64_t)memory_skim(&sampler->pipeline->memory, trace) * MISS_WEIGHT +
 			(uint64_t)sum.parts[COST_UNSAMPLED] * UNSAMPLED_WEIGHT;
@@ -143,7 +156,8 @@ void sampler_add_execution(const struct sampler *sampler, const struct trace *tr
 			   struct totals *totals)
 {
 	add_priced(sampler,
-		   sampler->costs_are_current ? &sampler->costs[index] : &trace->blocks[index]->mean,
+		   sampler->costs_are_current ? &sampler->costs[index]
+					      : &trace->blocks[index]->mean,
 		   totals);
 }
 

@@ -8,7 +8,11 @@
 
 #include "pipeline.h"
 
-enum sampler_phase { PHASE_DETAIL, PHASE_SKIM, PHASE_WARM };
+enum sampler_phase {
+	PHASE_DETAIL,
+	PHASE_SKIM,
+	PHASE_WARM
+};
 
 struct totals {
 	double parts[COST_PARTS];

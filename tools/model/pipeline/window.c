@@ -11,22 +11,30 @@ void window_init(struct window *window, const struct model_core *core)
 		window->commit_width++;
 }
 
-void window_start_trace(struct window *window, struct cost *costs)
+void window_start_trace(struct window *window, struct cost *costs, uint32_t count)
 {
+	window->cost_count = count;
 	window->costs = costs;
 	window->first_execution = window->execution + 1;
 }
 
+/*
+ * The last executions of a trace cause their stalls during the next. They are gone by then, so the
+ * last of that trace, which will escape their own, stand in for them.
+ */
 static float *parts_of(struct window *window, uint32_t execution)
 {
 	uint32_t index = execution - window->first_execution;
 
-	return window->costs[index < TRACE_MAX_BLOCKS ? index : 0].parts;
+	if (index >= window->cost_count)
+		index = window->cost_count - 1 - ~index % window->cost_count;
+	return window->costs[index].parts;
 }
 
 static void retire(struct window *window)
 {
-	for (uint32_t uops = 0; uops < window->core->retire_width && window->head != window->tail;) {
+	for (uint32_t uops = 0;
+	     uops < window->core->retire_width && window->head != window->tail;) {
 		const struct window_entry *oldest = &window->entries[window->head % WINDOW_ENTRIES];
 
 		if (oldest->done > window->cycle)
@@ -134,17 +142,31 @@ static uint64_t last_bookable(const struct window *window)
 	return window->cycle + WINDOW_HORIZON - 1;
 }
 
+/* Cores pick an operation's port as they dispatch it, so it can wait while another port is idle. */
+static uint32_t bind_port(struct window *window, uint32_t ports)
+{
+	int chosen = __builtin_ctz(ports);
+
+	while (ports &= ports - 1) {
+		int port = __builtin_ctz(ports);
+
+		if (window->last_bound[port] < window->last_bound[chosen])
+			chosen = port;
+	}
+	window->last_bound[chosen] = ++window->bindings;
+	return 1U << chosen;
+}
+
 uint64_t window_book_port(struct window *window, uint32_t ports, uint64_t earliest)
 {
+	uint32_t port = bind_port(window, ports);
 	uint64_t cycle = earliest;
 
 	for (; cycle <= last_bookable(window); cycle++) {
 		struct booking *booking = &window->calendar[cycle % WINDOW_HORIZON];
-		uint32_t free = ports & ~(uint32_t)booking->busy_ports;
 
-		if (free) {
-			/* The highest, since the low ports are those with the rarer units. */
-			booking->busy_ports |= 1U << (31 - __builtin_clz(free));
+		if (!(booking->busy_ports & port)) {
+			booking->busy_ports |= port;
 			break;
 		}
 	}
@@ -153,23 +175,14 @@ uint64_t window_book_port(struct window *window, uint32_t ports, uint64_t earlie
 
 void window_schedule(struct window *window, enum scheduler scheduler, uint64_t issued)
 {
-	uint8_t *leaving = &window->calendar[min_u64(issued, last_bookable(window)) % WINDOW_HORIZON]
-				    .leaving[scheduler];
+	uint8_t *leaving =
+		&window->calendar[min_u64(issued, last_bookable(window)) % WINDOW_HORIZON]
+			 .leaving[scheduler];
 
 	if (*leaving == UINT8_MAX)
 		return;
 	++*leaving;
 	window->waiting[scheduler]++;
-}
-
-void window_push(struct window *window, struct window_entry entry, struct arrival store_line)
-{
-	entry.execution = window->execution;
-	window->entries[window->tail++ % WINDOW_ENTRIES] = entry;
-	window->uops += entry.uops;
-	window->loads += entry.loads;
-	window->store_lines[window->stores_dispatched % WINDOW_STORES] = store_line;
-	window->stores_dispatched += entry.stores;
 }
 
 void window_misspeculate(struct window *window, uint64_t resolved, enum model_count leaf)

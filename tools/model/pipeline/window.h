@@ -9,10 +9,15 @@
 #include "memory.h"
 
 #define WINDOW_ENTRIES 2048
+#define WINDOW_PORTS 16
 #define WINDOW_STORES 256
 #define WINDOW_HORIZON 65536 /* cycles for which ports can be booked */
 
-enum scheduler { SCHEDULER_MAIN, SCHEDULER_VECTOR, SCHEDULERS };
+enum scheduler {
+	SCHEDULER_MAIN,
+	SCHEDULER_VECTOR,
+	SCHEDULERS
+};
 
 struct window_entry {
 	uint64_t done;
@@ -29,14 +34,16 @@ struct window {
 	uint64_t cycle;
 	uint32_t free_slots;
 
-	/* Stalls go to the execution that causes them, if it is still in costs[]. */
+	/* Stalls go to the execution that causes them. */
 	struct cost *costs;
+	uint32_t cost_count;
 	uint32_t first_execution;
 	uint32_t execution;
 
 	uint32_t head, tail, uops, loads;
 	uint32_t waiting[SCHEDULERS], scheduler_size[SCHEDULERS];
 	uint32_t stores_committed, stores_retired, stores_dispatched, commit_width;
+	uint64_t bindings, last_bound[WINDOW_PORTS];
 	struct window_entry entries[WINDOW_ENTRIES];
 	struct arrival store_lines[WINDOW_STORES];
 	struct booking {
@@ -48,7 +55,7 @@ struct window {
 void window_init(struct window *window, const struct model_core *core);
 
 /* Charges from now on to @costs, whose first element is for the next execution. */
-void window_start_trace(struct window *window, struct cost *costs);
+void window_start_trace(struct window *window, struct cost *costs, uint32_t count);
 
 /* Gives the rest of each cycle before @cycle to @leaf. */
 void window_waste_until(struct window *window, uint64_t cycle, enum model_count leaf);
@@ -63,14 +70,23 @@ void window_drain(struct window *window);
 /* Uses @uops slots for work that retires. */
 void window_use_slots(struct window *window, uint32_t uops, enum model_count leaf);
 
-/* Books one of @ports, in the first cycle from @earliest that has one free, and returns it. */
+/* Books one of @ports, for its first free cycle from @earliest, and returns that cycle. */
 uint64_t window_book_port(struct window *window, uint32_t ports, uint64_t earliest);
 
 /* Holds an entry of @scheduler until the cycle @issued. */
 void window_schedule(struct window *window, enum scheduler scheduler, uint64_t issued);
 
 /* Adds an instruction; @store_line is when its store, if it has one, gets the line. */
-void window_push(struct window *window, struct window_entry entry, struct arrival store_line);
+static inline void window_push(struct window *window, struct window_entry entry,
+			       struct arrival store_line)
+{
+	entry.execution = window->execution;
+	window->entries[window->tail++ % WINDOW_ENTRIES] = entry;
+	window->uops += entry.uops;
+	window->loads += entry.loads;
+	window->store_lines[window->stores_dispatched % WINDOW_STORES] = store_line;
+	window->stores_dispatched += entry.stores;
+}
 
 /* Runs down a wrong path until the cycle @resolved, and recovers from it. */
 void window_misspeculate(struct window *window, uint64_t resolved, enum model_count leaf);

@@ -3,8 +3,18 @@
 
 #include "x86_forms.h"
 
-enum { RAX = REGISTER_GENERAL, RCX, RDX, RDI = REGISTER_GENERAL + 7 };
-enum { REX_B = 1, REX_X = 2, REX_R = 4, REX_W = 8 };
+enum {
+	RAX = REGISTER_GENERAL,
+	RCX,
+	RDX,
+	RDI = REGISTER_GENERAL + 7
+};
+enum {
+	REX_B = 1,
+	REX_X = 2,
+	REX_R = 4,
+	REX_W = 8
+};
 
 #define EVEX_PREFIX 0x62
 
@@ -99,7 +109,8 @@ static void take_modrm(struct encoding *encoding, struct x86_decoded *decoded)
 		uint8_t sib = take(encoding);
 		uint8_t index = REGISTER_GENERAL + extend(encoding, sib >> 3, REX_X);
 
-		decoded->instruction.index = index == REGISTER_STACK_POINTER ? REGISTER_NONE : index;
+		decoded->instruction.index =
+			index == REGISTER_STACK_POINTER ? REGISTER_NONE : index;
 		decoded->scale_shift = sib >> 6;
 		base = sib & 7;
 	}
@@ -194,8 +205,8 @@ static enum operation refine(const struct x86_decoded *decoded, const struct enc
 	if (form->operation == OP_DIVIDE32 && (encoding->rex & REX_W))
 		return OP_DIVIDE64;
 	if (form->operation == OP_ALU && (operands & ADDRESS_ONLY))
-		return decoded->scale_shift ||
-				       (instruction->base && instruction->index && decoded->displacement)
+		return decoded->scale_shift || (instruction->base && instruction->index &&
+						decoded->displacement)
 			       ? OP_SCALED_LEA
 			       : OP_ALU;
 	/* The load unit extends and broadcasts by itself. */

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* Reduces an x86-64 instruction, up to AVX2, to an operation and the registers that it depends on. */
+/* Reduces an x86-64 instruction, up to AVX2, to an operation and the registers that it depends on.
+ */
 #ifndef PIPELINE_X86_H
 #define PIPELINE_X86_H
 

@@ -5,10 +5,21 @@
 
 #include "block.h"
 
-enum x86_map { MAP_ONE_BYTE, MAP_0F, MAP_0F38, MAP_0F3A, X86_MAPS };
+enum x86_map {
+	MAP_ONE_BYTE,
+	MAP_0F,
+	MAP_0F38,
+	MAP_0F3A,
+	X86_MAPS
+};
 
 /* In the order of VEX's pp field. */
-enum x86_prefix { PREFIX_NONE, PREFIX_66, PREFIX_F3, PREFIX_F2 };
+enum x86_prefix {
+	PREFIX_NONE,
+	PREFIX_66,
+	PREFIX_F3,
+	PREFIX_F2
+};
 
 /* REG and RM are the fields of the ModRM byte; VVVV is the extra register of a VEX prefix. */
 enum x86_operands {

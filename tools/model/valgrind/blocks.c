@@ -105,7 +105,8 @@ struct block *blocks_describe(Addr key, const IRSB *in, struct block_plan *plan)
 		if (statement->tag != Ist_IMark) {
 			struct access access = access_of(in->tyenv, statement);
 
-			/* VEX also uses the stack as scratch space, which the real code does not. */
+			/* VEX also uses the stack as scratch space, which the real code does not.
+			 */
 			if (access.address && uses_memory)
 				plan_access(plan, current, at, access);
 			continue;

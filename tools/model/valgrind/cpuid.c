@@ -10,9 +10,11 @@
 static void hide(IRSB *out, IRExpr *asked, ULong leaf, Int offset, ULong features)
 {
 	IRExpr *matches = ir_binary(out, Iop_CmpEQ64, asked, ir_constant(leaf));
-	IRExpr *kept = ir_value(out, IRExpr_ITE(matches, ir_constant(~features), ir_constant(~0ULL)));
+	IRExpr *kept =
+		ir_value(out, IRExpr_ITE(matches, ir_constant(~features), ir_constant(~0ULL)));
 
-	addStmtToIRSB(out, IRStmt_Put(offset, ir_binary(out, Iop_And64, ir_get(out, offset), kept)));
+	addStmtToIRSB(out,
+		      IRStmt_Put(offset, ir_binary(out, Iop_And64, ir_get(out, offset), kept)));
 }
 
 bool cpuid_instrument(IRSB *out, IRStmt *statement)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Reads and writes the report folder. No file stays open, where the program could come across it. */
+/* Reads and writes the report folder. No file stays open, where the program could come across it.
+ */
 #include "tool.h"
 
 #include <pub_tool_libcfile.h>
@@ -54,7 +55,8 @@ bool files_read_core(struct model_core *core)
 	if (fd < 0)
 		return false;
 
-	bool fits = VG_(read)(fd, core, sizeof(*core)) == sizeof(*core) && !VG_(read)(fd, &extra, 1);
+	bool fits =
+		VG_(read)(fd, core, sizeof(*core)) == sizeof(*core) && !VG_(read)(fd, &extra, 1);
 
 	VG_(close)(fd);
 	return fits;
@@ -81,6 +83,24 @@ bool files_folder_exists(void)
 	struct path path;
 
 	return exists(shared_path(&path, WIRE_CORE_FILE));
+}
+
+void files_hide_log(void)
+{
+	struct path path;
+	struct vg_stat log, file;
+	HChar name[32];
+
+	VG_(snprintf)(name, sizeof(name), "%d.log", VG_(getpid)());
+	if (sr_isError(VG_(stat)(shared_path(&path, name), &log)))
+		return;
+	/* It took the lowest free descriptor, so no free one comes before it. */
+	for (Int fd = 0; VG_(fstat)(fd, &file) == 0; fd++) {
+		if (file.dev == log.dev && file.ino == log.ino) {
+			VG_(close)(fd);
+			return;
+		}
+	}
 }
 
 void files_add_progress(void)
@@ -131,8 +151,8 @@ void files_write_details(void (*write)(void))
 {
 	struct path draft, final;
 
-	output.fd = VG_(fd_open)(own_path(&draft, "draft"), VKI_O_WRONLY | VKI_O_CREAT | VKI_O_TRUNC,
-				 FILE_MODE);
+	output.fd = VG_(fd_open)(own_path(&draft, "draft"),
+				 VKI_O_WRONLY | VKI_O_CREAT | VKI_O_TRUNC, FILE_MODE);
 	if (output.fd < 0)
 		return;
 	output.failed = false;

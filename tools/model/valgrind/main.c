@@ -109,10 +109,11 @@ static Bool take_option(const HChar *argument)
 
 static void print_usage(void)
 {
-	VG_(printf)("    --report-folder=DIR     has the core's parameters and gets the results\n"
-		    "    --per-function=no|yes   account slots by call stack [no]\n"
-		    "    --sharing=no|yes        find lines that several threads write [no]\n"
-		    "    --sampling=no|yes       model only parts of the run in detail [yes]\n");
+	VG_(printf)
+	("    --report-folder=DIR     has the core's parameters and gets the results\n"
+	 "    --per-function=no|yes   account slots by call stack [no]\n"
+	 "    --sharing=no|yes        find lines that several threads write [no]\n"
+	 "    --sampling=no|yes       model only parts of the run in detail [yes]\n");
 }
 
 static void print_debug_usage(void)
@@ -129,6 +130,7 @@ static void start(void)
 		VG_(exit)(OWN_FAILURE);
 	}
 	sampler = sampler_create(&core, !options.sampling, allocate);
+	files_hide_log();
 	files_claim();
 	threads_init();
 	VG_(atfork)(NULL, NULL, after_fork_in_child);
@@ -139,7 +141,8 @@ static void describe_tool(void)
 	VG_(details_name)("topdown");
 	VG_(details_version)(NULL);
 	VG_(details_description)("a model of an out-of-order pipeline");
-	VG_(details_copyright_author)("Copyright the topdown authors; GNU GPL, version 2 or later.");
+	VG_(details_copyright_author)
+	("Copyright the topdown authors; GNU GPL, version 2 or later.");
 	VG_(details_bug_reports_to)("the topdown project");
 	VG_(details_avg_translation_sizeB)(250);
 

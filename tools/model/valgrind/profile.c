@@ -91,8 +91,8 @@ static void unwind(struct call_stack *stack, Addr slot)
 static struct frame *frame_for(struct call_stack *stack, const struct block *block)
 {
 	if (!stack->current || stack->current->function != block->label)
-		stack->current = callee_of(stack->depth ? stack->calls[stack->depth - 1].caller : NULL,
-					   block->label);
+		stack->current = callee_of(
+			stack->depth ? stack->calls[stack->depth - 1].caller : NULL, block->label);
 	return stack->current;
 }
 

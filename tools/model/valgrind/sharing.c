@@ -182,7 +182,8 @@ static void count_block(Int tid, const struct block *block, const uint64_t *addr
 
 			if (*addresses && instruction->operation != OP_PREFETCH)
 				count_access(&(struct access){*addresses, pc, tid,
-							      instruction->access_size, reads, writes});
+							      instruction->access_size, reads,
+							      writes});
 		}
 		pc += instruction->length;
 	}

@@ -67,12 +67,12 @@ static void find_source(struct location *location)
 	HChar path[VKI_PATH_MAX] = "";
 	UInt line;
 
-	if (VG_(get_filename_linenum)(VG_(current_DiEpoch)(), location->place.address, &file, &folder,
-				      &line)) {
+	if (VG_(get_filename_linenum)(VG_(current_DiEpoch)(), location->place.address, &file,
+				      &folder, &line)) {
 		bool relative = folder[0] && file[0] != '/';
 
-		VG_(snprintf)(path, sizeof(path), "%s%s%s", relative ? folder : "",
-			      relative ? "/" : "", file);
+		VG_(snprintf)
+		(path, sizeof(path), "%s%s%s", relative ? folder : "", relative ? "/" : "", file);
 		location->place.line = line;
 	}
 	location->file = intern(path);

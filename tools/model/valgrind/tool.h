@@ -99,6 +99,8 @@ bool files_read_core(struct model_core *core);
 /* Takes a name for the files of this program image. */
 void files_claim(void);
 bool files_folder_exists(void);
+/* Valgrind copies its log's descriptor out of the way, but leaves the original to the program. */
+void files_hide_log(void);
 void files_add_progress(void);
 void files_write_thread(UInt index, const struct wire_thread *record);
 /* Replaces the file of details with what @write puts. */

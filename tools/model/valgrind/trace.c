@@ -11,7 +11,8 @@
 
 #include "../pipeline/x86.h"
 
-/* The cursors are kept in the thread's first shadow registers, which translated code has at hand. */
+/* The cursors are kept in the thread's first shadow registers, which translated code has at hand.
+ */
 struct cursors {
 	struct block **block;
 	uint64_t *address;
@@ -60,8 +61,9 @@ static void note_undecodable(const uint8_t *code)
 	bool is_ud2 = code[0] == 0x0f && code[1] == 0x0b; /* the program means to trap */
 
 	if (!is_ud2)
-		thread_get(VG_(get_running_tid)())->flags |=
-			x86_is_avx512(code, X86_MAX_LENGTH) ? WIRE_AVX512 : WIRE_UNKNOWN_INSTRUCTION;
+		thread_get(VG_(get_running_tid)())->flags |= x86_is_avx512(code, X86_MAX_LENGTH)
+								     ? WIRE_AVX512
+								     : WIRE_UNKNOWN_INSTRUCTION;
 }
 
 static void drain_if_full(IRSB *out)
@@ -104,7 +106,8 @@ static void commit_record(struct builder *builder)
 	for (UInt i = builder->address_count; i < address_total; i++)
 		put_address(builder, i, ir_constant(0));
 	if (address_total)
-		addStmtToIRSB(out, IRStmt_Put(CURSOR(address), address_slot(builder, address_total)));
+		addStmtToIRSB(out,
+			      IRStmt_Put(CURSOR(address), address_slot(builder, address_total)));
 
 	IRExpr *cursor = ir_get(out, CURSOR(block));
 
@@ -156,8 +159,9 @@ IRSB *trace_instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayou
 		}
 		if (started && next < builder.block->address_count && plan.accesses[next].at == i)
 			put_address(&builder, builder.address_count++,
-				    plan.accesses[next].address ? plan.accesses[next].address
-								: prefetched_address(out, statement));
+				    plan.accesses[next].address
+					    ? plan.accesses[next].address
+					    : prefetched_address(out, statement));
 		if (started && statement->tag == Ist_Exit && statement->Ist.Exit.jk == Ijk_Boring)
 			commit_record(&builder);
 		if (!cpuid_instrument(out, statement))
@@ -170,9 +174,9 @@ IRSB *trace_instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayou
 		out->next = ir_constant(plan.cut_at);
 		out->jumpkind = Ijk_Boring;
 	} else if (out->jumpkind == Ijk_NoDecode) {
-		addStmtToIRSB(out, IRStmt_Dirty(unsafeIRDirty_0_N(0, "note_undecodable",
-								  note_undecodable,
-								  mkIRExprVec_1(out->next))));
+		addStmtToIRSB(
+			out, IRStmt_Dirty(unsafeIRDirty_0_N(0, "note_undecodable", note_undecodable,
+							    mkIRExprVec_1(out->next))));
 	}
 	return out;
 }
