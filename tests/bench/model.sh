@@ -2,6 +2,7 @@
 # The model's accuracy and speed on real programs.
 #
 #   tests/bench/model.sh BUILD tuning|scored [accuracy]
+#   tests/bench/model.sh BUILD kernels      each validation kernel on each core
 #
 # Accuracy is modelled cycles against the best native user time times the clock rate. Speed is CPU
 # time beside cachegrind's; "accuracy" leaves it out. Change the model by the tuning set only.
@@ -16,6 +17,14 @@ run=$build/model-run
 export LC_ALL=C PYTHONHASHSEED=0 PERL_HASH_SEED=0
 
 make -s -C "$root" -f tools/model/model.mk BUILD="$build" model "$run"
+if [ "$set_name" = kernels ]; then
+	for core in $("$run" cores); do
+		echo "$core"
+		MODEL_CORE=$core "$run" model "$build/model" "$run" kernels 2>/dev/null
+	done
+	exit
+fi
+
 mkdir -p "$build/model-inputs"
 cd "$build/model-inputs"
 

@@ -70,7 +70,7 @@ static void add_record(enum wire_kind kind, const void *record, size_t size)
 
 static void add_location(void)
 {
-	add(&(struct wire_location){0x1000, 12}, sizeof(struct wire_location));
+	add(&(struct wire_location){0x1000, 0, 12}, sizeof(struct wire_location));
 	add("work\0/bin/app\0app.c", sizeof("work\0/bin/app\0app.c"));
 }
 

@@ -79,6 +79,7 @@ struct model_location {
 	const char *file;
 	unsigned int line;
 	uint64_t address;
+	uint64_t file_offset; /* of that address in the module */
 };
 
 /* A function as reached by one chain of calls in one process. Recursion is folded. */

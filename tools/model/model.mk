@@ -45,7 +45,8 @@ $(BUILD)/model/topdown-amd64-linux: $(MODEL_TOOL_OBJECTS)
 	$(CC) -static -nodefaultlibs -nostartfiles -u _start -Wl,--build-id=none \
 		-Wl,-Ttext-segment=$(call model_valgrind,valt_load_address) \
 		-Wl,--wrap=vgPlain_di_notify_mmap,--wrap=sanityCheckIRSB \
-		 $^ -o $@ $(shell $(PKG_CONFIG) --libs valgrind) \
+		-Wl,--wrap=vgModuleLocal_read_debuginfo_dwarf3 \
+		$^ -o $@ $(shell $(PKG_CONFIG) --libs valgrind) \
 		$(wildcard $(MODEL_VALGRIND_LIBDIR)/libgcc-sup-amd64-linux.a)
 
 # A copy, since it has to match the core that the tool was linked with.

@@ -60,6 +60,7 @@ static struct model_location take_location(struct cursor *cursor)
 
 	take(cursor, &place, sizeof(place));
 	location.address = place.address;
+	location.file_offset = place.file_offset;
 	location.line = (unsigned int)place.line;
 	location.function = take_string(cursor);
 	location.module = take_string(cursor);

@@ -47,6 +47,7 @@ enum wire_kind {
 /* Followed by the strings function, module and file. */
 struct wire_location {
 	uint64_t address;
+	uint64_t file_offset;
 	uint64_t line;
 };
 

@@ -30,7 +30,7 @@ void backend_init(struct backend *backend, const struct model_core *core, struct
 	backend->memory = memory;
 	window_init(&backend->window, core);
 
-	of[OP_NONE] = of[OP_PREFETCH] = timing(0, 0, 1, 0);
+	of[OP_NONE] = of[OP_PREFETCH] = of[OP_DRAIN] = timing(0, 0, 1, 0);
 	of[OP_MOVE] = timing(core->move_latency ? alu : 0, core->move_latency, 1, 0);
 	of[OP_FUSED_COMPARE] = timing(0, 0, 0, 0);
 	of[OP_COMPARE] = of[OP_ALU] = timing(alu, 1, 1, 0);
@@ -249,7 +249,7 @@ void backend_run(struct backend *backend, const struct block *block, const uint6
 				  is_vector_register(instruction->sources[0]),
 		};
 
-		if (instruction->operation == OP_SERIALIZE)
+		if (instruction->operation == OP_SERIALIZE || instruction->operation == OP_DRAIN)
 			window_drain(window);
 		window_make_room(window, instruction, scheduler);
 		if (tick / FETCH_TICKS > window->cycle) {

@@ -30,6 +30,7 @@ enum operation {
 	OP_STRING,	/* the start of a repeated string instruction */
 	OP_STRING_STEP, /* each further element of it */
 	OP_SERIALIZE,
+	OP_DRAIN,  /* waits for all earlier work, and costs nothing itself */
 	OP_VECTOR, /* this and all that follow run on the vector units */
 	OP_SHUFFLE,
 	OP_TRANSFER, /* between lanes, or between vector and general registers */
@@ -88,9 +89,17 @@ enum {
 	COST_PARTS
 };
 
+/* Adding costs is the model's most frequent work, and compilers do not vectorise it unaided. */
+typedef float cost_quad __attribute__((vector_size(4 * sizeof(float)), aligned(sizeof(float))));
+
 struct cost {
-	float parts[COST_PARTS];
+	union {
+		float parts[COST_PARTS];
+		cost_quad quads[3];
+	};
 };
+
+_Static_assert(COST_PARTS == 3 * 4, "the quads cover the parts");
 
 struct block {
 	struct cost mean; /* of one execution */
@@ -117,9 +126,9 @@ struct trace {
 
 static inline void cost_add(struct cost *restrict sum, const struct cost *restrict cost)
 {
-#pragma GCC unroll 12
-	for (int part = 0; part < COST_PARTS; part++)
-		sum->parts[part] += cost->parts[part];
+	sum->quads[0] += cost->quads[0];
+	sum->quads[1] += cost->quads[1];
+	sum->quads[2] += cost->quads[2];
 }
 
 static inline bool branch_is_call(enum branch_kind kind)

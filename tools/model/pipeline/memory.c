@@ -168,6 +168,12 @@ static void skim_code(struct memory *memory, const struct trace *trace)
 	}
 }
 
+void memory_note_written(struct memory *memory, uint64_t address, uint64_t size)
+{
+	for (uint64_t line = address >> LINE_SHIFT; line << LINE_SHIFT < address + size; line++)
+		find_beyond_l1(memory, line);
+}
+
 uint32_t memory_skim(struct memory *memory, const struct trace *trace)
 {
 	uint32_t misses = 0;

@@ -65,6 +65,9 @@ uint32_t memory_fetch(struct memory *memory, uint64_t address);
 /* Updates all the data caches and TLBs for @trace, without timing. */
 void memory_warm(struct memory *memory, const struct trace *trace);
 
+/* Brings in the lines that something outside the trace, such as the kernel, has written. */
+void memory_note_written(struct memory *memory, uint64_t address, uint64_t size);
+
 /* Updates only what remembers for long: L2, L3 and second TLB. Returns the misses in the L2. */
 uint32_t memory_skim(struct memory *memory, const struct trace *trace);
 

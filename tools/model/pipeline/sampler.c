@@ -7,12 +7,16 @@
 #define FIRST_DETAIL 1000000
 #define DETAIL 8000
 #define WARM 64000
-#define LONGEST_GAP 3000000
-#define GAP_GROWTH 32
+#define LONGEST_GAP 5000000
+#define GAP_GROWTH 24
 
 /* Slow or unfamiliar work brings the next window nearer, as if it were so many instructions. */
 #define MISS_WEIGHT 8
 #define UNSAMPLED_WEIGHT 16
+
+/* Once this many traces in a row find all they need in the L2, so many more are not looked at. */
+#define QUIET_TRACES 3
+#define UNSEEN_TRACES 9
 
 #define MAX_SPARE_WINDOWS 256
 #define BLOCK_MEMORY 256      /* executions that a block's mean follows */
@@ -121,13 +125,31 @@ static void warm(struct sampler *sampler, const struct trace *trace)
 		trace->blocks[i]->fetched = true;
 }
 
+/* Returns the misses in the L2. */
+static uint64_t skim(struct sampler *sampler, const struct trace *trace)
+{
+	uint32_t misses = 0;
+
+	if (sampler->quiet_traces % (QUIET_TRACES + UNSEEN_TRACES) < QUIET_TRACES)
+		misses = memory_skim(&sampler->pipeline->memory, trace);
+	sampler->quiet_traces = misses ? 0 : sampler->quiet_traces + 1;
+	return misses;
+}
+
 static struct cost sum_means(const struct trace *trace)
 {
-	struct cost sum = {0};
+	/* Two sums, so that each addition does not wait for the last. */
+	struct cost even = {0}, odd = {0};
+	size_t i = 0;
 
-	for (size_t i = 0; i < trace->block_count; i++)
-		cost_add(&sum, &trace->blocks[i]->mean);
-	return sum;
+	for (; i + 1 < trace->block_count; i += 2) {
+		cost_add(&even, &trace->blocks[i]->mean);
+		cost_add(&odd, &trace->blocks[i + 1]->mean);
+	}
+	if (i < trace->block_count)
+		cost_add(&even, &trace->blocks[i]->mean);
+	cost_add(&even, &odd);
+	return even;
 }
 
 void sampler_run(struct sampler *sampler, const struct trace *trace, struct totals *totals)
@@ -142,7 +164,7 @@ void sampler_run(struct sampler *sampler, const struct trace *trace, struct tota
 	if (sampler->phase == PHASE_WARM)
 		warm(sampler, trace);
 	else if (sampler->phase == PHASE_SKIM)
-		work += (uint64_t)memory_skim(&sampler->pipeline->memory, trace) * MISS_WEIGHT +
+		work += skim(sampler, trace) * MISS_WEIGHT +
 			(uint64_t)sum.parts[COST_UNSAMPLED] * UNSAMPLED_WEIGHT;
 
 	add_priced(sampler, &sum, totals);

@@ -25,6 +25,7 @@ struct sampler {
 	int64_t remaining; /* work left in this phase, in instructions or their like */
 	uint64_t instructions;
 	uint32_t windows;
+	uint32_t quiet_traces;
 	uint32_t spare_windows; /* for sampler_mark_edge() */
 	struct cost unsampled;	/* the stalls of one instruction in a block without samples */
 	bool costs_are_current;

@@ -136,6 +136,9 @@ struct block *blocks_describe(Addr key, const IRSB *in, struct block_plan *plan)
 			plan_access(plan, current, at, (struct access){NULL, 1, true, false});
 	}
 	plan->statement_count = at;
+	/* So that a region's stalls are not charged to whatever follows it. */
+	if (current && in->jumpkind == Ijk_ClientReq && !plan->cut_at)
+		current->operation = OP_DRAIN;
 	return current ? new_block(key, &header, code) : NULL;
 }
 

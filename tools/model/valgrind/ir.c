@@ -24,20 +24,3 @@ IRExpr *ir_get(IRSB *out, Int offset)
 {
 	return ir_value(out, IRExpr_Get(offset, Ity_I64));
 }
-
-/*
- * VEX type-checks each block several times over, which slows a large program's start.
- * The linker sends those calls here (--wrap); --sanity-level=2 brings the checks back.
- */
-extern Int VG_(clo_sanity_level);
-
-/* NOLINTBEGIN(bugprone-reserved-identifier) */
-void __real_sanityCheckIRSB(const IRSB *block, const HChar *caller, Bool flat, IRType word);
-void __wrap_sanityCheckIRSB(const IRSB *block, const HChar *caller, Bool flat, IRType word);
-
-void __wrap_sanityCheckIRSB(const IRSB *block, const HChar *caller, Bool flat, IRType word)
-{
-	if (VG_(clo_sanity_level) > 1)
-		__real_sanityCheckIRSB(block, caller, flat, word);
-}
-/* NOLINTEND(bugprone-reserved-identifier) */

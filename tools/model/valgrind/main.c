@@ -11,9 +11,6 @@
 #define REQUEST_TOTALS VG_USERREQ_TOOL_BASE('T', 'D')
 #define OWN_FAILURE 125
 
-/* Valgrind's core has it, but its headers for tools do not. */
-extern Bool VG_(clo_trace_children);
-
 struct options options = {.sampling = True};
 struct sampler *sampler;
 
@@ -84,11 +81,29 @@ static void before_syscall(ThreadId id, UInt syscall, UWord *arguments, UInt cou
 		VG_(clo_trace_children) = False;
 }
 
+static bool handles_faults(const UWord *sigaction_arguments)
+{
+	Int signal = (Int)sigaction_arguments[0];
+	const vki_sigaction_toK_t *action = (const vki_sigaction_toK_t *)sigaction_arguments[1];
+
+	return (signal == VKI_SIGSEGV || signal == VKI_SIGBUS) && action &&
+	       action->ksa_handler != VKI_SIG_DFL && action->ksa_handler != VKI_SIG_IGN;
+}
+
 static void after_syscall(ThreadId id, UInt syscall, UWord *arguments, UInt count, SysRes result)
 {
-	(void)id, (void)arguments, (void)count, (void)result;
+	(void)id, (void)count;
+	if (syscall == __NR_rt_sigaction && !sr_isError(result) && handles_faults(arguments))
+		trace_keep_registers_exact();
 	if (is_exec(syscall))
 		threads_save(WIRE_RUNNING);
+}
+
+static void after_kernel_write(CorePart part, ThreadId id, Addr address, SizeT size)
+{
+	(void)id;
+	if (part == Vg_CoreSysCall)
+		memory_note_written(&sampler->pipeline->memory, address, size);
 }
 
 static void after_fork_in_child(ThreadId id)
@@ -150,6 +165,7 @@ static void describe_tool(void)
 	VG_(needs_command_line_options)(take_option, print_usage, print_debug_usage);
 	VG_(needs_client_requests)(handle_request);
 	VG_(needs_syscall_wrapper)(before_syscall, after_syscall);
+	VG_(track_post_mem_write)(after_kernel_write);
 	trace_init();
 }
 

@@ -7,30 +7,11 @@
 #include <pub_tool_deduppoolalloc.h>
 #include <pub_tool_machine.h>
 
-/* Valgrind's core has them, but its headers for tools do not. */
-extern Addr VG_(brk_base), VG_(brk_limit);
-
 struct location {
 	VgHashNode node;
 	const HChar *function, *module, *file; /* interned, so they compare as pointers */
 	struct wire_location place;
 };
-
-/*
- * Reading symbols and lines is most of Valgrind's start-up, and the plain mode has no use for them.
- * The linker sends the core's calls here (--wrap).
- */
-/* NOLINTBEGIN(bugprone-reserved-identifier) */
-ULong __real_vgPlain_di_notify_mmap(Addr address, Bool allow_own_files, Int fd);
-ULong __wrap_vgPlain_di_notify_mmap(Addr address, Bool allow_own_files, Int fd);
-
-ULong __wrap_vgPlain_di_notify_mmap(Addr address, Bool allow_own_files, Int fd)
-{
-	if (!options.per_function && !options.sharing)
-		return 0;
-	return __real_vgPlain_di_notify_mmap(address, allow_own_files, fd);
-}
-/* NOLINTEND(bugprone-reserved-identifier) */
 
 static const HChar *intern(const HChar *string)
 {
@@ -39,6 +20,16 @@ static const HChar *intern(const HChar *string)
 	if (!pool)
 		pool = VG_(newDedupPA)(1 << 16, 1, VG_(malloc), "topdown.names", VG_(free));
 	return VG_(allocEltDedupPA)(pool, VG_(strlen)(string) + 1, string);
+}
+
+static const HChar *intern_without_version(const HChar *symbol)
+{
+	HChar *name = VG_(strdup)("topdown.name", symbol);
+
+	name[VG_(strcspn)(name, "@")] = '\0';
+	symbol = intern(name);
+	VG_(free)(name);
+	return symbol;
 }
 
 static const HChar *file_mapped_at(Addr address)
@@ -51,13 +42,15 @@ static const HChar *file_mapped_at(Addr address)
 static struct location name_code(Addr address)
 {
 	const HChar *function, *module = file_mapped_at(address);
+	const NSegment *segment = VG_(am_find_nsegment)(address);
 
 	if (!VG_(get_fnname)(VG_(current_DiEpoch)(), address, &function))
 		function = "";
 	return (struct location){
-		.function = intern(function),
+		.function = intern_without_version(function),
 		.module = intern(module ? module : ""),
 		.place.address = address,
+		.place.file_offset = module ? address - segment->start + segment->offset : 0,
 	};
 }
 

@@ -33,6 +33,12 @@ void *allocate(size_t size);
 /* Accounts a trace of the running thread. */
 void consume(ThreadId id, const struct trace *trace);
 
+/* Valgrind's core has these, but its headers for tools do not. */
+extern Bool VG_(clo_trace_children);
+extern Int VG_(clo_sanity_level);
+extern Addr VG_(brk_base), VG_(brk_limit);
+void VG_(discard_translations)(Addr start, ULong size, const HChar *who);
+
 /* blocks.c: what each translation holds */
 
 #define BLOCK_MAX_INSTRUCTIONS 100 /* the most that Valgrind can be asked for */
@@ -55,6 +61,8 @@ void blocks_discard(Addr key, VexGuestExtents extents);
 /* trace.c: makes the program record its blocks and addresses */
 
 void trace_init(void);
+/* For a program that may resume after a fault. It then runs somewhat more slowly. */
+void trace_keep_registers_exact(void);
 IRSB *trace_instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *layout,
 		       const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word,
 		       IRType host_word);

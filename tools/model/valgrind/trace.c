@@ -181,11 +181,22 @@ IRSB *trace_instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayou
 	return out;
 }
 
+void trace_keep_registers_exact(void)
+{
+	if (VG_(clo_px_file_backed) == VexRegUpdAllregsAtMemAccess)
+		return;
+	VG_(clo_px_file_backed) = VexRegUpdAllregsAtMemAccess;
+	VG_(discard_translations)(0, INT64_MAX, "topdown");
+}
+
 void trace_init(void)
 {
 	/* One translation is then one basic block. */
 	VG_(clo_vex_control).guest_chase = False;
 	VG_(clo_vex_control).iropt_unroll_thresh = 0;
+	/* Registers may lag behind in code from files, until the program could tell. */
+	VG_(clo_vex_control).iropt_register_updates_default = VexRegUpdAllregsAtMemAccess;
+	VG_(clo_px_file_backed) = VexRegUpdSpAtMemAccess;
 
 	VG_(needs_superblock_discards)(blocks_discard);
 	VG_(track_start_client_code)(rewind_buffers);
