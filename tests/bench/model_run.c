@@ -39,7 +39,7 @@ static double seconds(struct timeval time)
 
 static struct rusage run(char **argv, char **envp)
 {
-	struct rusage usage;
+	struct rusage usage = {0};
 	int status = 0;
 	pid_t child = fork();
 

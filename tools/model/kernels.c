@@ -101,18 +101,22 @@ static uint64_t independent_alu(const void *memory, size_t size)
 #define JUMP "b"
 #endif
 
+/* Apart from its loop, since a conditional branch on arm64 cannot reach across it. */
+static __attribute__((noinline)) void run_through_code(void)
+{
+	__asm__ volatile(".rept 32768\n"
+			 "nop\n" JUMP " 1f\n"
+			 ".balign 64, 0\n"
+			 "1:\n"
+			 ".endr");
+}
+
 static uint64_t large_code(const void *memory, size_t size)
 {
-	int pass;
-
 	(void)memory, (void)size;
-	for (pass = 0; pass < 800; pass++)
-		__asm__ volatile(".rept 32768\n"
-				 "nop\n" JUMP " 1f\n"
-				 ".balign 64, 0\n"
-				 "1:\n"
-				 ".endr");
-	return (uint64_t)pass;
+	for (int pass = 0; pass < 800; pass++)
+		run_through_code();
+	return 0;
 }
 
 const struct model_kernel model_kernels[] = {

@@ -114,8 +114,8 @@ void files_write_thread(UInt index, const struct wire_thread *record)
 {
 	struct path path;
 
-	write_at(own_path(&path, WIRE_THREADS_SUFFIX), VKI_O_CREAT,
-		 (Off64T)(index * sizeof(*record)), record, sizeof(*record));
+	write_at(own_path(&path, WIRE_THREADS_SUFFIX), VKI_O_CREAT, index * (Off64T)sizeof(*record),
+		 record, sizeof(*record));
 }
 
 static void flush_output(void)
