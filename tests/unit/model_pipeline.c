@@ -18,10 +18,13 @@
 #define CHASE_RAX "\x48\x8b\x40\x08"
 #define LOAD_RBX "\x48\x8b\x1e"
 #define ADD_TO_MEMORY "\x48\x01\x1c\x3e"
+#define ADD_AT_RBX "\x48\x01\x33"
+#define IMUL_RBX_FROM_RAX "\x48\x6b\xd8\x03"
 #define JNE "\x75\x10"
 #define JMP "\xeb\x10"
 #define BLOCK(address, ...) make_block(address, (const char *[]){__VA_ARGS__, NULL})
 
+#define ADD_OPCODE 0x01 /* the only stores here are additions to memory */
 #define CODE 0x400000
 #define DATA 0x10000000
 
@@ -69,7 +72,7 @@ static struct block *make_block(uint64_t address, const char **code)
 
 		decoded.instruction.loads = decoded.uses_memory;
 		decoded.instruction.address_count = decoded.uses_memory;
-		decoded.instruction.stores = !strcmp(*code, ADD_TO_MEMORY);
+		decoded.instruction.stores = decoded.uses_memory && (*code)[1] == ADD_OPCODE;
 		decoded.instruction.access_size = 8;
 		block->instructions[block->instruction_count++] = decoded.instruction;
 		block->branch = decoded.branch;
@@ -166,6 +169,41 @@ Test(model_pipeline, a_load_waits_for_the_store_before_it)
 {
 	cr_assert_float_eq(cycles_per_turn(BLOCK(CODE, ADD_TO_MEMORY, JMP), fixed),
 			   core.forward_latency + 1, 0.05);
+}
+
+Test(model_pipeline, without_store_bypass_a_load_waits_for_any_store_address)
+{
+	struct block *load = BLOCK(CODE, LOAD_RBX), *update = BLOCK(CODE + 3, ADD_AT_RBX, JMP);
+	double cycles[2];
+
+	for (uint32_t bypass = 0; bypass < 2; bypass++) {
+		start_skylake();
+		sampler->pipeline->core.store_bypass = bypass;
+		for (uint64_t i = 0; i < 50000; i++) {
+			execute(load, DATA);
+			execute(update, DATA + 64 + i % 64 * 8);
+		}
+		cycles[bypass] = slots() / core.width / 50000;
+	}
+	cr_assert_geq(cycles[0], core.l1_latency);
+	cr_assert_lt(cycles[1], 2);
+}
+
+Test(model_pipeline, a_load_that_passes_its_store_clears_the_machine_once)
+{
+	struct block *slow_address = BLOCK(CODE, CHASE_RAX, IMUL_RBX_FROM_RAX);
+	struct block *update = BLOCK(CODE + 8, ADD_AT_RBX), *load = BLOCK(CODE + 11, LOAD_RBX, JMP);
+	double after_first = 0;
+
+	for (uint64_t i = 0; i < 100; i++) {
+		execute(slow_address, scattered(i));
+		execute(update, DATA - 64);
+		execute(load, DATA - 64);
+		flush();
+		after_first = i ? after_first : totals.parts[MODEL_MACHINE_CLEARS];
+	}
+	cr_assert_gt(after_first, 0);
+	cr_assert_eq(totals.parts[MODEL_MACHINE_CLEARS], after_first);
 }
 
 Test(model_pipeline, misses_overlap_unless_they_depend_on_each_other)

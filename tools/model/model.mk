@@ -1,6 +1,8 @@
 # The pipeline model. Include this file, or use it alone: make -f tools/model/model.mk BUILD=DIR
 
 MODEL_DIR := $(patsubst %/,%,$(dir $(lastword $(MAKEFILE_LIST))))
+MODEL_INCLUDED := $(word 2,$(MAKEFILE_LIST))
+MODEL_OUTER_GOAL := $(.DEFAULT_GOAL)
 BUILD ?= build
 PKG_CONFIG ?= pkg-config
 
@@ -62,3 +64,5 @@ $(BUILD)/model-run: $(MODEL_DIR)/../../tests/bench/model_run.c $(MODEL_COMMAND_S
 		$(wildcard $(MODEL_DIR)/*.h) $(MODEL_DIR)/pipeline/core.h
 	@mkdir -p $(@D)
 	$(CC) -std=c11 -D_GNU_SOURCE -O2 -g $(MODEL_WARNINGS) $(filter %.c,$^) -o $@
+
+.DEFAULT_GOAL := $(if $(MODEL_INCLUDED),$(MODEL_OUTER_GOAL),model)
