@@ -98,7 +98,7 @@ bool td_core_type_cpus(const struct td_core_type *type, struct td_cpus *cpus)
 	char list[4096];
 
 	/* Only a PMU that serves some of the processors lists them. */
-	return (td_read_text(list, sizeof(list), TD_PMU_FOLDER "/%s/cpus", type->pmu) ||
-		td_read_text(list, sizeof(list), "/sys/devices/system/cpu/online")) &&
-	       td_cpus_parse(cpus, list);
+	if (!td_read_text(list, sizeof(list), TD_PMU_FOLDER "/%s/cpus", type->pmu))
+		return td_online_cpus(cpus);
+	return td_cpus_parse(cpus, list);
 }

@@ -70,6 +70,14 @@ bool td_cpus_parse(struct td_cpus *cpus, const char *list)
 	return false;
 }
 
+bool td_online_cpus(struct td_cpus *cpus)
+{
+	char list[4096];
+
+	return td_read_text(list, sizeof(list), "/sys/devices/system/cpu/online") &&
+	       td_cpus_parse(cpus, list);
+}
+
 int td_cpus_next(const struct td_cpus *cpus, int cpu)
 {
 	while (++cpu < TD_MAX_CPUS)

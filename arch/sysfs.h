@@ -31,6 +31,8 @@ static inline bool td_cpus_has(const struct td_cpus *cpus, int cpu)
 /* Takes a list such as "0-3,8". */
 bool td_cpus_parse(struct td_cpus *cpus, const char *list);
 
+bool td_online_cpus(struct td_cpus *cpus);
+
 /* The first one after `cpu`, or -1. */
 int td_cpus_next(const struct td_cpus *cpus, int cpu);
 

@@ -2,6 +2,9 @@
 #include "topdown/breakdown.h"
 #include <math.h>
 
+/* An event that saw less of the work than this says nothing of the rest. Cycles always do. */
+#define LEAST_SEEN 0.05
+
 /* One core type's part of a span. */
 struct pooled {
 	const struct td_uarch *uarch;
@@ -38,10 +41,11 @@ static void pool(const struct td_span *span, unsigned core, struct pooled *poole
 	}
 
 	td_event_set level1 = pooled->uarch->level1 | pooled->uarch->with_smt;
-	bool alone = span->count == 1;
 
 	for (int event = 0; event < TD_EVENTS; event++) {
-		if (!(counts->planned & TD_BIT(event)) || (!alone && seen[event] == 0))
+		if (!(counts->planned & TD_BIT(event)) ||
+		    (event != EV_CYCLES && seen[event] < LEAST_SEEN * all) ||
+		    (seen[event] == 0 && all > 0))
 			counts->of[event] = NAN;
 		else if (seen[event] < all)
 			counts->of[event] *= all / seen[event];
@@ -49,8 +53,6 @@ static void pool(const struct td_span *span, unsigned core, struct pooled *poole
 		    seen[event] > 0 && seen[event] / all < pooled->level1_seen)
 			pooled->level1_seen = seen[event] / all;
 	}
-	if (all == 0 && !alone)
-		counts->planned = 0;
 }
 
 static void add_part(struct td_part *part, double amount, double slots)
@@ -68,7 +70,7 @@ static void add_pooled(struct td_sum *sum, const struct pooled *pooled, double s
 
 	td_uarch_apply(pooled->uarch, &pooled->counts, &shares);
 	if (!(shares.slots > 0)) {
-		sum->missed |= pooled->counts.planned && isnan(shares.slots);
+		sum->missed |= pooled->running > 0 && isnan(shares.slots);
 		return;
 	}
 

@@ -1,0 +1,175 @@
+#include "tools/measure/counter.h"
+#include "tools/measure/resets.h"
+#include <errno.h>
+#include <math.h>
+#include <utlist.h>
+
+/* A base and its overlays are not read at one instant. */
+#define SKEW 0.05
+
+struct delta {
+	struct td_span span;
+	struct td_reading readings[TD_MAX_GROUPS];
+	uint64_t values[TD_MAX_GROUPS][TD_MAX_GROUP_EVENTS];
+	uint64_t running;
+};
+
+struct counter *counter_new(struct session *session)
+{
+	struct counter *counter = allocate(1, sizeof(*counter));
+
+	DL_APPEND(session->counters, counter);
+	return counter;
+}
+
+int counter_open(struct session *session, struct counter *counter, const struct td_plan *plan,
+		 int core, const struct td_target *target)
+{
+	for (unsigned number = 0; number < plan->group_count; number++) {
+		unsigned own = plan->groups[number].core;
+		struct counted_group counted = {0};
+
+		if (core != TD_ALL_CORES && own != (unsigned)core)
+			continue;
+
+		int status = td_group_open(&counted.group, plan, number, target);
+
+		if (status)
+			return status;
+		counted.core = table_core(session->table, plan->machine.types[own].pmu,
+					  td_plan_uarch(plan, own));
+		vec_push(&counter->groups, counted);
+	}
+	counter->hybrid = core == TD_ALL_CORES && plan->machine.core_types > 1;
+	return 0;
+}
+
+void counter_enable(const struct counter *counter)
+{
+	vec_for_each(counted, &counter->groups)
+		td_group_enable(&counted->group);
+}
+
+/* Each switch rounds PERF_METRICS again, by a part of all the slots since its last reset. */
+static double rounding(const struct session *session, struct counter *counter,
+		       const struct counted_group *counted, const struct td_group_values *now)
+{
+	double slots = (double)(now->values[0] - counted->last.values[0]);
+	bool rotated = now->running - counted->last.running < now->enabled - counted->last.enabled;
+	double bound = INFINITY;
+
+	if (counter->resets)
+		bound = resets_take_bound(counter->resets, now->values[0]);
+	else if (counter->never_switched && !rotated)
+		bound = TD_READING_ERROR * slots;
+	else if (!counter->never_switched && session->unwatched_switches >= 0)
+		bound = TD_READING_ERROR * slots * (double)(session->unwatched_switches + 1);
+	return fmin(bound, 0.99 * slots);
+}
+
+static void read_delta(struct session *session, struct counter *counter, struct delta *delta)
+{
+	delta->span = (struct td_span){delta->readings, .hybrid = counter->hybrid};
+	delta->running = 0;
+	vec_for_each(counted, &counter->groups) {
+		unsigned at = delta->span.count++;
+		const struct td_group_values *last = &counted->last;
+		struct td_group_values now;
+		int status = td_group_read(&counted->group, &now);
+
+		if (status) {
+			now = *last;
+			table_note(session->table,
+				   status == -ENODATA
+					   ? "Something else took a thread's counters; the "
+					     "coverage shows what was lost."
+					   : "Some counts could not be read, and are missing.");
+		}
+		for (int i = 0; i < td_count_bits(counted->group.events); i++)
+			delta->values[at][i] = now.values[i] - last->values[i];
+		delta->readings[at] = (struct td_reading){
+			.uarch = session->table->cores.at[counted->core].uarch,
+			.core = counted->core,
+			.events = counted->group.events & ~counter->ignored,
+			.running = now.running - last->running,
+			.rounding = counted->group.events & TD_ALL_METRICS
+					    ? rounding(session, counter, counted, &now)
+					    : 0,
+			.values = delta->values[at],
+		};
+		delta->running += delta->readings[at].running;
+		if (now.enabled - last->enabled > delta->span.enabled)
+			delta->span.enabled = now.enabled - last->enabled;
+		counted->last = now;
+	}
+}
+
+static void add(struct session *session, const struct counter *counter, const struct td_span *span)
+{
+	if (session->discarding)
+		return;
+	table_add(session->table,
+		  (struct key){session->run, counter->thread, session->interval, counter->place}, 0,
+		  span);
+	if (session->latest)
+		table_add(session->latest, (struct key){.interval = 1}, 0, span);
+}
+
+static void flush_overlay(struct session *session, struct counter *counter)
+{
+	struct delta delta;
+
+	read_delta(session, counter, &delta);
+	session->displaced += delta.span.enabled;
+	add(session, counter, &delta.span);
+}
+
+void counter_close(struct session *session, struct counter *counter)
+{
+	DL_DELETE(session->counters, counter);
+	resets_close(counter->resets);
+	vec_for_each(counted, &counter->groups)
+		td_group_close(&counted->group);
+	free(counter->groups.at);
+	free(counter);
+}
+
+void counter_finish(struct session *session, struct counter *counter)
+{
+	flush_overlay(session, counter);
+	counter_close(session, counter);
+}
+
+void counters_flush(struct session *session)
+{
+	uint64_t enabled = 0, running = 0;
+	struct counter *counter, *shared = NULL;
+	struct delta delta;
+
+	DL_FOREACH(session->counters, counter)
+		if (counter->overlay && !counter->read_last)
+			flush_overlay(session, counter);
+	DL_FOREACH(session->counters, counter) {
+		if (counter->overlay)
+			continue;
+		read_delta(session, counter, &delta);
+		if (session->displaced) {
+			enabled += delta.span.enabled;
+			running += delta.running;
+			delta.span.enabled = 0;
+			shared = counter;
+		}
+		add(session, counter, &delta.span);
+	}
+	/* The bases share one entry, which answers for the time that no overlay does. */
+	if (shared) {
+		double left = fmax((double)enabled - (double)session->displaced, 0);
+
+		add(session, shared,
+		    &(struct td_span){.enabled = fabs(left - (double)running) <
+								 SKEW * (double)session->displaced
+							 ? running
+							 : (uint64_t)left});
+	}
+	session->displaced = 0;
+}

@@ -1,0 +1,110 @@
+#include "tools/measure/resets.h"
+#include "tools/measure/ring.h"
+
+const struct perf_event_attr resets_sampler = {
+	.type = PERF_TYPE_SOFTWARE, /* a timer takes no counter */
+	.config = PERF_COUNT_SW_TASK_CLOCK,
+	.sample_period = 500000, /* ns */
+	.sample_type = PERF_SAMPLE_READ,
+	.context_switch = 1,
+};
+
+struct resets {
+	struct ring ring;
+	struct watcher watcher;
+	struct loop *loop;
+	int fd;
+	uint64_t slots;	   /* the total at the last reset */
+	uint64_t switches; /* since then */
+	double bound;
+};
+
+static long all_switches;
+
+static void end_epoch(struct resets *resets, uint64_t slots)
+{
+	if (slots <= resets->slots)
+		return;
+
+	double part = TD_READING_ERROR * (double)(resets->switches + 1);
+
+	resets->bound += (part < 1 ? part : 1) * (double)(slots - resets->slots);
+	resets->slots = slots;
+	resets->switches = 0;
+}
+
+static void read_record(void *context, const struct perf_event_header *record)
+{
+	struct resets *resets = context;
+	const uint64_t *body = (const void *)(record + 1);
+
+	if (record->type == PERF_RECORD_SAMPLE) {
+		end_epoch(resets, ((const struct td_group_values *)body)->values[0]);
+	} else if (record->type == PERF_RECORD_SWITCH &&
+		   record->misc & PERF_RECORD_MISC_SWITCH_OUT) {
+		resets->switches++;
+		all_switches++;
+	} else if (record->type == PERF_RECORD_LOST) {
+		resets->switches += body[1];
+	}
+}
+
+static void drain(void *context, bool hung_up)
+{
+	struct resets *resets = context;
+
+	if (!resets->ring.page)
+		return;
+	ring_drain(&resets->ring, read_record, resets);
+	if (hung_up)
+		loop_forget(resets->loop, resets->fd);
+}
+
+int resets_open(struct session *session, struct counter *counter)
+{
+	vec_for_each(counted, &counter->groups) {
+		const struct td_group *group = &counted->group;
+		struct resets resets = {.loop = session->loop,
+					.fd = group->fds[td_group_size(group) - 1]};
+
+		if (!(group->events & TD_ALL_METRICS))
+			continue;
+
+		int status = ring_open(&resets.ring, resets.fd, 8);
+
+		if (status)
+			return status;
+		counter->resets = allocate(1, sizeof(resets));
+		*counter->resets = resets;
+		counter->resets->watcher = (struct watcher){drain, counter->resets};
+		loop_watch(session->loop, resets.fd, &counter->resets->watcher);
+		break;
+	}
+	return 0;
+}
+
+double resets_take_bound(struct resets *resets, uint64_t slots)
+{
+	drain(resets, false);
+
+	/* Our read reset nothing if the thread was asleep, so its epoch goes on. */
+	struct resets ended = *resets;
+
+	end_epoch(&ended, slots);
+	resets->bound = 0;
+	return ended.bound;
+}
+
+long resets_switches(void)
+{
+	return all_switches;
+}
+
+void resets_close(struct resets *resets)
+{
+	if (!resets)
+		return;
+	loop_forget(resets->loop, resets->fd);
+	ring_close(&resets->ring);
+	loop_free_later(resets->loop, resets);
+}

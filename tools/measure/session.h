@@ -1,0 +1,33 @@
+/* One run in progress. */
+#ifndef TOOLS_MEASURE_SESSION_H
+#define TOOLS_MEASURE_SESSION_H
+
+#include "tools/measure/child.h"
+#include "tools/options.h"
+#include "topdown/plan.h"
+
+struct session {
+	struct options *options;
+	struct loop *loop;
+	struct table *table;
+	const struct td_plan *plan;	   /* for totals; NULL under the model */
+	const struct td_plan *thread_plan; /* NULL unless threads are followed */
+	uint32_t run;
+	struct child child; /* pid 0 without a command */
+
+	bool discarding;	  /* during --delay */
+	uint32_t interval;	  /* for the keys of entries; 0 if intervals are not kept */
+	struct table *latest;	  /* gathers the interval in progress, if that streams */
+	struct counter *counters; /* a list */
+	uint64_t displaced;	  /* time that overlays have accounted for since the last flush */
+	long unwatched_switches;  /* of tasks whose PERF_METRICS we did not watch; -1 if unknown */
+	struct tasks *tasks;	  /* NULL unless threads are followed */
+	struct collector *collector;
+};
+
+/* Notes an error and its fix, for a part of the run that was lost. */
+void session_note(struct session *session, const char *lost, const struct topdown_error *error);
+
+_Noreturn void fail_with_error(const struct topdown_error *error);
+
+#endif
