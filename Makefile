@@ -55,4 +55,5 @@ clean:
 
 -include packaging/install.mk
 include tests/tests.mk
+include tests/checks.mk
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)
