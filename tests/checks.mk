@@ -34,6 +34,24 @@ test-sanitize:
 	@$(MAKE) -s $(PARALLEL) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE)' $(BUILD)/sanitize/tests/unit
 	$(BUILD)/sanitize/tests/unit
 
+ARM64_ROOT := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/topdown-arm64
+ARM64_LIBDIR := $(ARM64_ROOT)/usr/lib/aarch64-linux-gnu
+
+test-arm64:
+	@scripts/need build cross
+	@scripts/arm64-root $(ARM64_ROOT)
+	@$(MAKE) -s $(PARALLEL) BUILD=$(BUILD)/arm64 CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar \
+		CFLAGS='-O2 -Werror' \
+		CPPFLAGS='-isystem $(ARM64_ROOT)/usr/include -isystem $(ARM64_ROOT)/usr/include/aarch64-linux-gnu' \
+		LDFLAGS='-L$(ARM64_LIBDIR) -Wl,-rpath,$(ARM64_LIBDIR),--disable-new-dtags' \
+		all $(BUILD)/arm64/tests/unit $(BUILD)/arm64/qemu_exec.so
+	QEMU_LD_PREFIX=/usr/aarch64-linux-gnu QEMU_SET_ENV=LD_PRELOAD=$(abspath $(BUILD))/arm64/qemu_exec.so \
+		qemu-aarch64 $(BUILD)/arm64/tests/unit
+
+$(BUILD)/qemu_exec.so: scripts/qemu_exec.c
+	@mkdir -p $(@D)
+	$(COMPILE) -shared $< -o $@
+
 # Lint. Stamps under $(BUILD)/lint keep it to what has changed. For a few files:
 #   make lint-tidy FILES='tools/main.c topdown/plan.c'
 
@@ -64,7 +82,7 @@ lint-tidy:
 	@$(MAKE) -s -k $(PARALLEL) $(LINT)/tidy $(patsubst %,$(LINT)/tidy/%.ok,$(filter %.c %.cpp, \
 		$(filter-out $(if $(MODEL_TOOL),,$(MODEL_TOOL_SOURCES)),$(FILES))))
 
-QEMU_INCLUDES := build qemu/include qemu/target/i386 qemu/tcg/i386 qemu/accel/tcg qemu/linux-headers
+QEMU_INCLUDES := build qemu $(addprefix qemu/,include target/i386 tcg/i386 accel/tcg linux-headers)
 TIDY_FLAGS = $(LANGUAGE) $(CPPFLAGS)
 $(LINT)/tidy/%.cpp.ok: TIDY_FLAGS = -std=c++11 -Iinclude
 $(LINT)/tidy/tools/model/valgrind/%.ok: TIDY_FLAGS = $(MODEL_TOOL_CFLAGS)
