@@ -1,5 +1,5 @@
 /*
- * Preloaded into the arm64 unit tests. Criterion executes its own program again for each test,
+ * Linked into the arm64 unit tests. Criterion executes its own program again for each test,
  * which a kernel without binfmt_misc refuses; this starts the emulator on it instead.
  */
 #include <errno.h>

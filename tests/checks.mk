@@ -44,13 +44,10 @@ test-arm64:
 		CFLAGS='-O2 -Werror' \
 		CPPFLAGS='-isystem $(ARM64_ROOT)/usr/include -isystem $(ARM64_ROOT)/usr/include/aarch64-linux-gnu' \
 		LDFLAGS='-L$(ARM64_LIBDIR) -Wl,-rpath,$(ARM64_LIBDIR),--disable-new-dtags' \
-		all $(BUILD)/arm64/tests/unit $(BUILD)/arm64/qemu_exec.so
-	QEMU_LD_PREFIX=/usr/aarch64-linux-gnu QEMU_SET_ENV=LD_PRELOAD=$(abspath $(BUILD))/arm64/qemu_exec.so \
-		qemu-aarch64 $(BUILD)/arm64/tests/unit
+		UNIT_SHIM=scripts/qemu_exec.c all $(BUILD)/arm64/tests/unit
+	QEMU_LD_PREFIX=/usr/aarch64-linux-gnu qemu-aarch64 $(BUILD)/arm64/tests/unit
 
-$(BUILD)/qemu_exec.so: scripts/qemu_exec.c
-	@mkdir -p $(@D)
-	$(COMPILE) -shared $< -o $@
+$(BUILD)/tests/unit: $(call objects,$(UNIT_SHIM))
 
 # Lint. Stamps under $(BUILD)/lint keep it to what has changed. For a few files:
 #   make lint-tidy FILES='tools/main.c topdown/plan.c'
