@@ -22,6 +22,7 @@ enum id {
 	PER_THREAD,
 	PER_FUNCTION,
 	SHARING,
+	RANK,
 	INTERVAL,
 	SORT,
 	FREQUENCY,
@@ -67,6 +68,8 @@ static const struct spec {
 	[PER_THREAD] = {"per-thread", NULL, RUNS, "a row for each thread"},
 	[PER_FUNCTION] = {"per-function", NULL, RUNS, "a row for each function"},
 	[SHARING] = {"sharing", NULL, MEASURE, "cache lines that threads contend for"},
+	[RANK] = {"rank", "contention|hits", MEASURE,
+		  "order cache lines by contended loads, or by all that hit"},
 	[INTERVAL] = {"interval", "MS", MEASURE, "a row every MS milliseconds"},
 	[SORT] = {"sort", "NODE", DRAWS, "order threads and functions by this node's slots"},
 	[FREQUENCY] = {"frequency", "HZ", RUNS, "samples a second (default 1000)"},
@@ -177,6 +180,10 @@ static void take(struct options *options, enum id id, char *value)
 		break;
 	case SHARING:
 		options->sharing = true;
+		break;
+	case RANK:
+		options->sharing = true;
+		options->rank_by_hits = choice(id, value);
 		break;
 	case INTERVAL:
 		options->interval_ms = whole_number(id, value, 1, INT_MAX);

@@ -37,8 +37,9 @@ struct options {
 	long delay_ms, interval_ms;
 	long repeat, warmup;
 	bool per_thread, per_function, sharing;
-	long frequency; /* samples a second */
-	int sort;	/* a node, or -1 for all slots */
+	bool rank_by_hits; /* cache lines, rather than by contention */
+	long frequency;	   /* samples a second */
+	int sort;	   /* a node, or -1 for all slots */
 
 	long pid;
 	bool system_wide;

@@ -167,6 +167,7 @@ void td_plan_groups(struct td_plan *plan)
 					(int)(uarch->general - plan->limits[core].counters_taken)};
 		struct wishes wishes = wishes_of(plan, core);
 
+		packer.general -= (int)plan->request.reserved_counters;
 		if (td_plan_has_fixed_slots(plan, core))
 			packer.free |= EV(SLOTS);
 		/* The watchdog counts cycles, on their fixed counter if there is one. */

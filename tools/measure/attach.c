@@ -1,5 +1,6 @@
 #include "tools/measure/attach.h"
 #include "tools/base/text.h"
+#include "tools/code/code.h"
 #include "tools/measure/tasks.h"
 #include "topdown/error.h"
 #include <dirent.h>
@@ -101,6 +102,8 @@ int attach_process(struct session *session)
 	}
 	for (const struct counter *counter = session->counters; counter; counter = counter->next)
 		counter_enable(counter);
+	vec_for_each(tid, &threads)
+		code_add_root(session, (int)pid, *tid, false);
 	for (size_t i = 0; session->tasks && i < threads.count; i++)
 		tasks_add_root(session, (int)pid, threads.at[i], false);
 	free(threads.at);

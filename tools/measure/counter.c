@@ -1,4 +1,5 @@
 #include "tools/measure/counter.h"
+#include "tools/code/samples.h"
 #include "tools/measure/resets.h"
 #include <errno.h>
 #include <math.h>
@@ -77,6 +78,7 @@ static void read_delta(struct session *session, struct counter *counter, struct 
 		struct td_group_values now;
 		int status = td_group_read(&counted->group, &now);
 
+		stream_catch_up(counted->stream);
 		if (status) {
 			now = *last;
 			table_note(session->table,
@@ -128,8 +130,10 @@ void counter_close(struct session *session, struct counter *counter)
 {
 	DL_DELETE(session->counters, counter);
 	resets_close(counter->resets);
-	vec_for_each(counted, &counter->groups)
+	vec_for_each(counted, &counter->groups) {
+		stream_close(counted->stream);
 		td_group_close(&counted->group);
+	}
 	free(counter->groups.at);
 	free(counter);
 }

@@ -9,6 +9,7 @@ struct counted_group {
 	struct td_group group;
 	unsigned core; /* in the table */
 	struct td_group_values last;
+	struct stream *stream; /* of its samples, with --per-function */
 };
 
 /*

@@ -1,4 +1,5 @@
 /* A run on the PMU. */
+#include "tools/code/code.h"
 #include "tools/measure/attach.h"
 #include "tools/measure/collector.h"
 #include "tools/measure/intervals.h"
@@ -27,6 +28,7 @@ static void count_child(struct session *session)
 				false);
 		fail_with_error(&error);
 	}
+	code_add_root(session, target.pid, target.pid, true);
 	if (session->tasks)
 		tasks_add_root(session, target.pid, target.pid, true);
 }
@@ -46,6 +48,7 @@ static void flush(struct session *session, struct clock *clock)
 {
 	double now = monotonic_seconds() - clock->start;
 
+	code_catch_up(session);
 	counters_flush(session);
 	if (clock->has_intervals && !session->discarding)
 		intervals_end_one(session, clock->last, now);
@@ -91,6 +94,7 @@ static void finish(struct session *session, struct clock *clock, long switches_b
 	flush(session, clock);
 	while (session->counters)
 		counter_close(session, session->counters);
+	code_close(session);
 	intervals_close(session);
 }
 
@@ -113,6 +117,7 @@ void hardware_run(struct session *session, char *const *command, bool quiet, str
 	session->unwatched_switches = -1;
 	session->discarding = options->delay_ms;
 	clock.next = session->discarding ? (double)options->delay_ms / 1000 : clock.period;
+	code_open(session);
 	if (session->thread_plan)
 		tasks_open(session);
 	if (command && !by_processor)

@@ -1,5 +1,6 @@
 #include "tools/measure/measure.h"
 #include "tools/base/text.h"
+#include "tools/code/memory.h"
 #include "tools/measure/processors.h"
 #include "tools/measure/sources.h"
 #include "topdown/extras.h"
@@ -37,6 +38,7 @@ int plan_counters(struct td_plan *plan, const struct options *options, enum td_p
 			    .whole_cores = counts_whole_cores(options), .with_ipc = true},
 	};
 	td_machine_detect(&plan->machine);
+	plan->request.reserved_counters = options->sharing ? memory_counters(&plan->machine) : 0;
 	return td_extras_split(&plan->request, counting->events, error) ?: td_extras_encode(plan, error) ?: td_plan_settle(plan, true, error);
 }
 

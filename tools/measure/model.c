@@ -2,6 +2,7 @@
 #include "tools/model/model.h"
 #include "tools/base/progress.h"
 #include "tools/base/text.h"
+#include "tools/code/modelled.h"
 #include "tools/measure/collector.h"
 #include "tools/measure/sources.h"
 #include <errno.h>
@@ -42,6 +43,7 @@ char *model_source_check(struct model_source *model, const struct options *optio
 		{options->counting.events, "--event"},
 		{options->counting.scope == TOPDOWN_SCOPE_ALL, "--scope all"},
 		{options->counting.method, "--method"},
+		{options->rank_by_hits, "--rank hits"},
 	};
 
 	for (size_t i = 0; i < LENGTH(unsupported); i++)
@@ -136,6 +138,15 @@ static void add_threads(struct session *session, const struct model_report *repo
 	table->memory_slots_high += (high - table->memory_slots_high) / runs;
 }
 
+static void add_functions(struct session *session, const struct model_report *report)
+{
+	uint32_t *paths = modelled_frames(session->table, report);
+
+	for (size_t i = 0; i < report->frame_count; i++)
+		add_counts(session, (struct key){.function = paths[i]}, report->frames[i].counts);
+	free(paths);
+}
+
 static void read_report(struct session *session, const char *program)
 {
 	struct model_report report;
@@ -157,13 +168,16 @@ static void read_report(struct session *session, const char *program)
 			session->table,
 			"A process was killed outright or still runs, so its counts stop early.");
 	add_threads(session, &report);
+	add_functions(session, &report);
+	if (session->options->sharing)
+		modelled_lines(session->table, &report);
 	model_report_free(&report);
 }
 
 static void describe(struct table *table, const struct model_source *model)
 {
 	const char *name;
-	int64_t value;
+	uint32_t value;
 
 	if (table->model_core)
 		return;

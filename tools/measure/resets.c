@@ -21,32 +21,44 @@ struct resets {
 
 static long all_switches;
 
-static void end_epoch(struct resets *resets, uint64_t slots)
+double resets_end_epoch(struct resets *resets, uint64_t slots)
 {
 	if (slots <= resets->slots)
-		return;
+		return 0;
 
 	double part = TD_READING_ERROR * (double)(resets->switches + 1);
+	double bound = (part < 1 ? part : 1) * (double)(slots - resets->slots);
 
-	resets->bound += (part < 1 ? part : 1) * (double)(slots - resets->slots);
+	resets->bound += bound;
 	resets->slots = slots;
 	resets->switches = 0;
+	return bound;
 }
 
-static void read_record(void *context, const struct perf_event_header *record)
+void resets_count_switches(struct resets *resets, const struct perf_event_header *record)
 {
-	struct resets *resets = context;
-	const uint64_t *body = (const void *)(record + 1);
-
-	if (record->type == PERF_RECORD_SAMPLE) {
-		end_epoch(resets, ((const struct td_group_values *)body)->values[0]);
-	} else if (record->type == PERF_RECORD_SWITCH &&
-		   record->misc & PERF_RECORD_MISC_SWITCH_OUT) {
+	if (record->type == PERF_RECORD_SWITCH && record->misc & PERF_RECORD_MISC_SWITCH_OUT) {
 		resets->switches++;
 		all_switches++;
 	} else if (record->type == PERF_RECORD_LOST) {
-		resets->switches += body[1];
+		resets->switches += ((const uint64_t *)(record + 1))[1];
 	}
+}
+
+static void read_record(void *resets, const struct perf_event_header *record)
+{
+	if (record->type == PERF_RECORD_SAMPLE)
+		resets_end_epoch(resets, ((const struct td_group_values *)(record + 1))->values[0]);
+	else
+		resets_count_switches(resets, record);
+}
+
+struct resets *resets_new(struct loop *loop)
+{
+	struct resets *resets = allocate(1, sizeof(*resets));
+
+	*resets = (struct resets){.loop = loop, .fd = -1};
+	return resets;
 }
 
 static void drain(void *context, bool hung_up)
@@ -90,7 +102,7 @@ double resets_take_bound(struct resets *resets, uint64_t slots)
 	/* Our read reset nothing if the thread was asleep, so its epoch goes on. */
 	struct resets ended = *resets;
 
-	end_epoch(&ended, slots);
+	resets_end_epoch(&ended, slots);
 	resets->bound = 0;
 	return ended.bound;
 }

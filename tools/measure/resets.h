@@ -14,6 +14,13 @@ extern const struct perf_event_attr resets_sampler;
 /* Starts on the counter's group that has metrics. Returns 0 or a negative errno. */
 int resets_open(struct session *session, struct counter *counter);
 
+/* For one who reads the samples and switches of another sampler, and passes them on. */
+struct resets *resets_new(struct loop *loop);
+void resets_count_switches(struct resets *resets, const struct perf_event_header *record);
+
+/* At a sample with this total. Returns the slots that may have been misplaced since the last. */
+double resets_end_epoch(struct resets *resets, uint64_t slots);
+
 /* Slots that may have been misplaced since the last call, given the total just read. */
 double resets_take_bound(struct resets *resets, uint64_t slots);
 

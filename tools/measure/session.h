@@ -22,6 +22,7 @@ struct session {
 	uint64_t displaced;	  /* time that overlays have accounted for since the last flush */
 	long unwatched_switches;  /* of tasks whose PERF_METRICS we did not watch; -1 if unknown */
 	struct tasks *tasks;	  /* NULL unless threads are followed */
+	struct code *code;	  /* NULL without --per-function and --sharing */
 	struct collector *collector;
 };
 

@@ -1,14 +1,12 @@
 #include "tools/measure/tasks.h"
 #include "tools/base/text.h"
+#include "tools/code/code.h"
+#include "tools/measure/feed.h"
 #include "tools/measure/resets.h"
-#include "tools/measure/ring.h"
 #include "topdown/error.h"
 #include <errno.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 enum {
-	RING_PAGES = 32,
 	NAME_SIZE = 16
 };
 
@@ -21,19 +19,9 @@ struct task {
 	UT_hash_handle hh;
 };
 
-/* An inherited event can have a ring only if it is bound to a processor. */
-struct tracker {
-	struct ring ring;
-	struct watcher watcher;
-	struct session *session;
-	int cpu;
-	VEC(int) fds; /* one for each root; the first owns the ring */
-	size_t watched;
-};
-
 struct tasks {
 	struct task *by_tid;
-	VEC(struct tracker) trackers;
+	struct feed feed;
 };
 
 static struct task *find(const struct session *session, int tid)
@@ -81,18 +69,20 @@ static void follow(struct session *session, struct task *task, bool from_exec)
 	task->tried = true;
 
 	const struct td_plan *plan = session->thread_plan;
-	bool metrics = td_plan_uses_metrics(plan);
+	struct samples *samples = session->code ? session->code->samples : NULL;
+	const struct perf_event_attr *resets = td_plan_uses_metrics(plan) ? &resets_sampler : NULL;
 	struct td_target target = {.pid = task->tid,
 				   .cpu = -1,
 				   .enable_on_exec = from_exec,
-				   .sampler = metrics ? &resets_sampler : NULL};
+				   .sampler = samples ? &samples->sampler : resets};
 	struct counter *counter = counter_new(session);
 	struct topdown_error error;
 	int status = counter_open(session, counter, plan, TD_ALL_CORES, &target);
 
 	if (status)
 		td_explain_open(&error, status, plan->request.scope == TOPDOWN_SCOPE_ALL, false);
-	else if ((status = resets_open(session, counter)))
+	else if ((status = samples ? samples_follow(samples, counter, task->pid)
+				   : resets_open(session, counter)))
 		td_explain_map(&error, status);
 	if (status) {
 		/* A task that is exiting has lost its memory, and with it the leave to watch it. */
@@ -165,74 +155,36 @@ static void read_record(void *context, const struct perf_event_header *record)
 	}
 }
 
-static void drain(void *context, bool hung_up)
-{
-	struct tracker *tracker = context;
-	struct loop *loop = tracker->session->loop;
-
-	ring_drain(&tracker->ring, read_record, tracker->session);
-	/* A root with no descendants left would wake us for ever; any other can wake us instead. */
-	if (hung_up) {
-		loop_forget(loop, tracker->fds.at[tracker->watched]);
-		if (++tracker->watched < tracker->fds.count)
-			loop_watch(loop, tracker->fds.at[tracker->watched], &tracker->watcher);
-	}
-}
-
 void tasks_open(struct session *session)
 {
-	struct td_cpus cpus;
-
 	session->tasks = allocate(1, sizeof(*session->tasks));
-	if (!td_online_cpus(&cpus))
-		fail("cannot read the list of online processors");
-	for_each_cpu(cpu, &cpus)
-		vec_push(&session->tasks->trackers, {.session = session, .cpu = cpu});
+	session->tasks->feed = (struct feed){session->loop, read_record, session};
 }
 
-static int track(struct tracker *tracker, int tid)
+static int track(struct tasks *tasks, int tid)
 {
-	struct perf_event_attr attr = {
+	const struct perf_event_attr attr = {
 		.type = PERF_TYPE_SOFTWARE,
 		.config = PERF_COUNT_SW_DUMMY,
-		.inherit = 1,
-		.exclude_kernel = 1,
 		.task = 1,
 		.comm = 1,
 		.watermark = 1,
 		.wakeup_watermark = 1,
 	};
 	struct topdown_error error;
-	int fd = td_perf_open(&attr, tid, tracker->cpu, -1, 0), status;
+	int status = feed_add(&tasks->feed, tid, NULL, attr, NULL, &error);
 
-	if (fd == -ESRCH)
-		return fd;
-	if (fd < 0) {
-		td_explain_open(&error, fd, false, false);
+	if (status && status != -ESRCH)
 		fail_with_error(&error);
-	}
-	vec_push(&tracker->fds, fd);
-	if (tracker->fds.count > 1)
-		status = ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, tracker->fds.at[0]) ? -errno : 0;
-	else
-		status = ring_open(&tracker->ring, fd, RING_PAGES);
-	if (status) {
-		td_explain_map(&error, status);
-		fail_with_error(&error);
-	}
-	tracker->watcher = (struct watcher){drain, tracker};
-	if (tracker->fds.count == 1)
-		loop_watch(tracker->session->loop, fd, &tracker->watcher);
-	return 0;
+	return status;
 }
 
 bool tasks_add_root(struct session *session, int pid, int tid, bool from_exec)
 {
 	char name[NAME_SIZE + 1] = "";
 
-	vec_for_each(tracker, &session->tasks->trackers)
-		if (track(tracker, tid))
-			return false;
+	if (track(session->tasks, tid))
+		return false;
 
 	struct task *task = find_or_add(session, pid, tid);
 
@@ -244,9 +196,7 @@ bool tasks_add_root(struct session *session, int pid, int tid, bool from_exec)
 
 void tasks_catch_up(struct session *session)
 {
-	vec_for_each(tracker, &session->tasks->trackers)
-		if (tracker->ring.page)
-			drain(tracker, false);
+	feed_drain(&session->tasks->feed);
 }
 
 uint32_t tasks_release(struct session *session, int pid, int tid)
@@ -266,12 +216,7 @@ void tasks_close(struct session *session)
 	struct tasks *tasks = session->tasks;
 
 	tasks_catch_up(session);
-	vec_for_each(tracker, &tasks->trackers) {
-		ring_close(&tracker->ring);
-		vec_for_each(fd, &tracker->fds)
-			close(*fd);
-		free(tracker->fds.at);
-	}
+	feed_close(&tasks->feed);
 
 	struct task *task = tasks->by_tid;
 
@@ -281,7 +226,6 @@ void tasks_close(struct session *session)
 		stop_following(session, task);
 		free(task);
 	}
-	free(tasks->trackers.at);
 	free(tasks);
 	session->tasks = NULL;
 }

@@ -2,8 +2,6 @@
 #include "tools/base/text.h"
 #include <math.h>
 
-#define UNATTRIBUTED "(unattributed)"
-
 struct bucket {
 	struct td_sum sum;
 	double calls;

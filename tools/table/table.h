@@ -24,6 +24,9 @@ struct entry {
 #define for_each_entry(entry, table)                                                               \
 	for (const struct entry *entry = (table)->entries; entry; (entry) = (entry)->hh.next)
 
+/* The row for work that no thread or function is known for. */
+#define UNATTRIBUTED "(unattributed)"
+
 /* A region or a call-stack frame. A parent always comes before its children. */
 struct path {
 	uint32_t parent;

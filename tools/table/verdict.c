@@ -185,10 +185,11 @@ char *result_provenance(const struct result *result)
 
 const char *sharing_verdict(const struct table *table, const struct cache_line *line)
 {
-	bool possible = table->source == SOURCE_MODEL;
+	bool possible = table->source == SOURCE_MODEL || !line->contended_loads;
 
 	if (!line->kind)
-		return "no contention seen";
+		return possible ? "no contention seen"
+				: "contended, but too few stores were sampled to tell how";
 	if (strcmp(line->kind, "false") == 0)
 		return possible ? "possible contention, by false sharing. Give each thread's data "
 				  "its own 64-byte line"

@@ -1,0 +1,2 @@
+# The demanglers, which exist only as a static library.
+COMMAND_LIBS += -liberty

@@ -1,0 +1,92 @@
+#include "tools/code/symbols.h"
+#include <libiberty/demangle.h>
+
+/* The kernel lists no sizes. Its functions are smaller than this, and its gaps may not be. */
+#define LARGEST_KERNEL_FUNCTION 0x10000
+
+static char *read_all(struct symbols *symbols, FILE *file)
+{
+	size_t room = 0;
+
+	return getdelim(&symbols->text, &room, '\0', file) > 0 ? symbols->text : NULL;
+}
+
+void symbols_read_kernel(struct symbols *symbols, FILE *file)
+{
+	for (char *rest = read_all(symbols, file); rest;) {
+		char *line = strsep(&rest, "\n");
+		uint64_t start = strtoull(line, &line, 16);
+
+		/* " T name", then perhaps a tab and a module. Hidden addresses read as zero. */
+		if (!start || strnlen(line, 4) < 4 || !strchr("tTwW", line[1]))
+			continue;
+		*strchrnul(line, '\t') = '\0';
+		vec_push(&symbols->list, {start, LARGEST_KERNEL_FUNCTION, line + 3,
+					  .merit = (long)symbols->list.count});
+	}
+}
+
+void symbols_read_jit(struct symbols *symbols, FILE *file)
+{
+	for (char *rest = read_all(symbols, file); rest;) {
+		char *line = strsep(&rest, "\n");
+		uint64_t start = strtoull(line, &line, 16), size = strtoull(line, &line, 16);
+
+		/* Code that is compiled later takes the place of older code. */
+		if (size && *line == ' ' && line[1])
+			vec_push(&symbols->list,
+				 {start, size, line + 1, .merit = (long)symbols->list.count});
+	}
+}
+
+static int by_start(const void *first, const void *second)
+{
+	const struct symbol *a = first, *b = second;
+
+	if (a->start != b->start)
+		return a->start > b->start ? 1 : -1;
+	return (a->merit > b->merit) - (a->merit < b->merit);
+}
+
+struct symbol *symbols_find(struct symbols *symbols, uint64_t address)
+{
+	struct symbol *list = symbols->list.at;
+	size_t low = 0, high = symbols->list.count;
+
+	if (!symbols->sorted && high)
+		qsort(list, high, sizeof(*list), by_start);
+	symbols->sorted = true;
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (list[middle].start <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low && address - list[low - 1].start < list[low - 1].size ? &list[low - 1] : NULL;
+}
+
+const char *symbol_name(struct symbol *symbol)
+{
+	if (symbol->name)
+		return symbol->name;
+
+	/* A JIT's names are free text, in which an at sign starts no version. */
+	const char *version = strchr(symbol->raw, ' ') ? NULL : strchr(symbol->raw + 1, '@');
+	char *plain =
+		must(strndup(symbol->raw, version ? (size_t)(version - symbol->raw) : SIZE_MAX));
+
+	symbol->name = cplus_demangle(plain, DMGL_AUTO | DMGL_PARAMS | DMGL_ANSI) ?: plain;
+	if (symbol->name != plain)
+		free(plain);
+	return symbol->name;
+}
+
+void symbols_free(struct symbols *symbols)
+{
+	vec_for_each(symbol, &symbols->list)
+		free(symbol->name);
+	free(symbols->list.at);
+	free(symbols->text);
+}

@@ -1,0 +1,192 @@
+/* pprof's profile.proto, with a sample type for all slots and one for each category. */
+#include "tools/render/render.h"
+#include "tools/table/verdict.h"
+#include <math.h>
+
+/* Field numbers, by message. */
+enum {
+	PROFILE_SAMPLE_TYPE = 1,
+	PROFILE_SAMPLE,
+	PROFILE_MAPPING,
+	PROFILE_LOCATION,
+	PROFILE_FUNCTION,
+	PROFILE_STRING,
+	PROFILE_COMMENT = 13,
+	PROFILE_DEFAULT_TYPE,
+
+	TYPE_NAME = 1,
+	TYPE_UNIT,
+
+	SAMPLE_LOCATION = 1,
+	SAMPLE_VALUE,
+
+	ID = 1,
+	MAPPING_FILE = 5,
+	MAPPING_HAS_FUNCTIONS = 7,
+
+	LOCATION_MAPPING = 2,
+	LOCATION_LINE = 4,
+
+	LINE_FUNCTION = 1,
+	LINE_NUMBER,
+
+	FUNCTION_NAME = 2,
+	FUNCTION_FILE = 4,
+	FUNCTION_LINE
+};
+
+enum {
+	WIRE_NUMBER = 0,
+	WIRE_BYTES = 2
+};
+
+typedef VEC(char) message;
+
+struct profile {
+	message bytes;
+	struct table index; /* its regions number the strings, and its functions the modules */
+	bool has_node[TD_NODES];
+	bool has_unclassified;
+};
+
+static void put_varint(message *to, uint64_t number)
+{
+	for (; number >= 0x80; number >>= 7)
+		vec_push(to, (char)(number | 0x80));
+	vec_push(to, (char)number);
+}
+
+static void put_number(message *to, unsigned field, uint64_t number)
+{
+	put_varint(to, field << 3 | WIRE_NUMBER);
+	put_varint(to, number);
+}
+
+static void put_bytes(message *to, unsigned field, const char *bytes, size_t count)
+{
+	put_varint(to, field << 3 | WIRE_BYTES);
+	put_varint(to, count);
+	for (size_t i = 0; i < count; i++)
+		vec_push(to, bytes[i]);
+}
+
+/* Leaves `part` empty. */
+static void put_message(message *to, unsigned field, message *part)
+{
+	put_bytes(to, field, part->at, part->count);
+	free(part->at);
+	*part = (message){0};
+}
+
+static uint32_t string(struct profile *profile, const char *text)
+{
+	return paths_intern(&profile->index.regions, 0, text, NULL);
+}
+
+static void put_type(struct profile *profile, const char *name)
+{
+	message type = {0};
+
+	put_number(&type, TYPE_NAME, string(profile, name));
+	put_number(&type, TYPE_UNIT, string(profile, "count"));
+	put_message(&profile->bytes, PROFILE_SAMPLE_TYPE, &type);
+}
+
+/* The format has no n/a. A node that the run lacks has no type, and a stack's go unclassified. */
+static void put_types(struct profile *profile, const struct result *result)
+{
+	put_type(profile, "slots");
+	put_number(&profile->bytes, PROFILE_DEFAULT_TYPE, string(profile, "slots"));
+	for (int node = 0; node < TD_NODES; node++) {
+		profile->has_node[node] = !isnan(result->total.share[node]);
+		if (profile->has_node[node])
+			put_type(profile, td_node_name(node));
+	}
+	vec_for_each(row, &result->views[VIEW_STACKS])
+		profile->has_unclassified |= row->self.slots >= 1 && row->self.doubt != TD_SOUND;
+	if (profile->has_unclassified)
+		put_type(profile, "unclassified");
+}
+
+/* Each frame is a location and a function under its own number; pprof merges those alike. */
+static void put_frame(struct profile *profile, uint32_t id, const struct path *frame)
+{
+	const char *colon = frame->source ? strrchr(frame->source, ':') : NULL;
+	uint64_t number = colon ? strtoull(colon + 1, NULL, 10) : 0;
+	message part = {0}, line = {0};
+
+	put_number(&part, ID, id);
+	put_number(&part, FUNCTION_NAME, string(profile, frame->name));
+	if (colon) {
+		char *file = must(strndup(frame->source, (size_t)(colon - frame->source)));
+
+		put_number(&part, FUNCTION_FILE, string(profile, file));
+		put_number(&part, FUNCTION_LINE, number);
+		free(file);
+	}
+	put_message(&profile->bytes, PROFILE_FUNCTION, &part);
+
+	put_number(&line, LINE_FUNCTION, id);
+	put_number(&line, LINE_NUMBER, number);
+	put_number(&part, ID, id);
+	if (frame->module)
+		put_number(&part, LOCATION_MAPPING,
+			   paths_intern(&profile->index.functions, 0, frame->module, NULL));
+	put_message(&part, LOCATION_LINE, &line);
+	put_message(&profile->bytes, PROFILE_LOCATION, &part);
+}
+
+static void put_sample(struct profile *profile, const struct paths *frames, const struct row *row)
+{
+	const struct td_breakdown *self = &row->self;
+	double unclassified = self->slots;
+	message sample = {0};
+
+	for (uint32_t id = row->id; id; id = frames->list.at[id - 1].parent)
+		put_number(&sample, SAMPLE_LOCATION, id);
+	put_number(&sample, SAMPLE_VALUE, (uint64_t)llround(self->slots));
+	for (int node = 0; node < TD_NODES; node++) {
+		double slots = isnan(self->share[node]) ? 0 : self->share[node] * self->slots;
+
+		if (!profile->has_node[node])
+			continue;
+		put_number(&sample, SAMPLE_VALUE, (uint64_t)llround(slots));
+		unclassified -= node < TD_LEVEL1_NODES ? slots : 0;
+	}
+	if (profile->has_unclassified)
+		put_number(&sample, SAMPLE_VALUE, (uint64_t)llround(fmax(unclassified, 0)));
+	put_message(&profile->bytes, PROFILE_SAMPLE, &sample);
+}
+
+void render_pprof(FILE *out, const struct result *result)
+{
+	const struct paths *frames = &result->table->functions;
+	struct profile profile = {0};
+	char *provenance = result_provenance(result);
+
+	put_types(&profile, result);
+	put_number(&profile.bytes, PROFILE_COMMENT, string(&profile, provenance));
+	vec_for_each(note, &result->table->notes)
+		put_number(&profile.bytes, PROFILE_COMMENT, string(&profile, *note));
+	vec_for_each(row, &result->views[VIEW_STACKS]) {
+		put_frame(&profile, row->id, &frames->list.at[row->id - 1]);
+		if (row->self.slots >= 1)
+			put_sample(&profile, frames, row);
+	}
+	for (size_t i = 0; i < profile.index.functions.list.count; i++) {
+		message mapping = {0};
+
+		put_number(&mapping, ID, i + 1);
+		put_number(&mapping, MAPPING_FILE,
+			   string(&profile, profile.index.functions.list.at[i].name));
+		put_number(&mapping, MAPPING_HAS_FUNCTIONS, true);
+		put_message(&profile.bytes, PROFILE_MAPPING, &mapping);
+	}
+	put_bytes(&profile.bytes, PROFILE_STRING, "", 0);
+	vec_for_each(text, &profile.index.regions.list)
+		put_bytes(&profile.bytes, PROFILE_STRING, text->name, strlen(text->name));
+	fwrite(profile.bytes.at, 1, profile.bytes.count, out);
+	free(profile.bytes.at);
+	free(provenance);
+	table_free(&profile.index);
+}
