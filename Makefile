@@ -36,7 +36,7 @@ $(BUILD)/obj/%.o: %.c
 	$(COMPILE) -MMD -MP -c $< -o $@
 
 $(BUILD)/topdown: $(COMMAND_OBJECTS) $(BUILD)/libtopdown.a
-	$(COMPILE) $(LDFLAGS) $^ $(COMMAND_LIBS) -o $@
+	$(COMPILE) $(LDFLAGS) $^ $(COMMAND_LIBS) $(LIBRARY_LIBS) -o $@
 
 $(BUILD)/libtopdown.a: $(LIBRARY_OBJECTS)
 	$(RM) $@

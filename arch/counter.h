@@ -41,6 +41,17 @@ enum {
 	TD_MODEL_COUNTS = TD_LEAVES + 2
 };
 
+#define TD_MODEL_EVENTS (EV(CYCLES) | TD_BITS(EV_LIGHT, TD_LEAVES) | EV(INSTRUCTIONS))
+
+/* Puts them in the order of TD_MODEL_EVENTS. */
+static inline void td_order_model_counts(const uint64_t *counts, uint64_t *values)
+{
+	values[0] = counts[TD_LEAVES];
+	for (int leaf = 0; leaf < TD_LEAVES; leaf++)
+		values[1 + leaf] = counts[leaf];
+	values[TD_LEAVES + 1] = counts[TD_LEAVES + 1];
+}
+
 #if defined(__x86_64__)
 #include "arch/x86/counter.h"
 #elif defined(__aarch64__)

@@ -181,7 +181,7 @@ static inline void topdown_leave_scope(const char *scope)
 /* Start each with TOPDOWN_INIT(). It holds nothing to free. */
 struct topdown_context {
 	size_t size;
-	uint64_t opaque[63];
+	uint64_t opaque[95];
 };
 
 /*

@@ -25,9 +25,7 @@ void td_decode_lanes(const struct td_layout *layout, const struct td_uarch *cons
 					    : 0,
 			.values = decoded->values[group],
 		};
-		/* Every group is enabled throughout. */
-		if (trailing[TD_LANE_ENABLED] > decoded->span.enabled)
-			decoded->span.enabled = trailing[TD_LANE_ENABLED];
+		decoded->span.enabled += trailing[TD_LANE_ENABLED];
 	}
 }
 
@@ -38,8 +36,8 @@ static uint64_t copy_block(const struct td_block *block, struct td_lanes *lanes,
 	/* Pairs with the store of `stretches` that ends an update. */
 	do {
 		stretches = __atomic_load_n(&block->stretches, __ATOMIC_ACQUIRE);
-		*lanes = block->copies[stretches & 1];
-		*calls = block->calls[stretches & 1];
+		*lanes = block->copies[stretches & 1].lanes;
+		*calls = block->copies[stretches & 1].calls;
 		__atomic_thread_fence(__ATOMIC_ACQUIRE);
 	} while (stretches != __atomic_load_n(&block->stretches, __ATOMIC_RELAXED));
 	return stretches;

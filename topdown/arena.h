@@ -56,8 +56,10 @@ struct td_overhead {
 struct td_block {
 	_Alignas(
 		16) uint64_t stretches; /* between two edges; its last bit tells the current copy */
-	uint64_t calls[2];
-	struct td_lanes copies[2];
+	struct td_copy {
+		struct td_lanes lanes;
+		uint64_t calls;
+	} copies[2];
 };
 
 /* Followed by a block for each group, and then the name. */
@@ -78,7 +80,6 @@ struct td_arena {
 	uint64_t dropped;    /* calls past the limits, whose work went to the enclosing region */
 	uint64_t unbalanced; /* ends with no region open */
 	uint32_t finished;
-	char thread_name[16];
 	struct td_layout layout;
 	struct td_overhead overhead[TD_THREAD_GROUPS];
 	_Alignas(16) char regions[];

@@ -34,6 +34,7 @@ static inline void td_identify(struct td_cpuid *id)
 #define td_read_counters(counters, generation, count, raw)                                         \
 	__extension__({                                                                            \
 		uint32_t moved_;                                                                   \
+		const char *pages_;                                                                \
 		__asm__ volatile(                                                                  \
 			".pushsection __rseq_cs, \"aw\"\n"                                         \
 			".balign 32\n"                                                             \
@@ -43,7 +44,8 @@ static inline void td_identify(struct td_cpuid *id)
 			"mov %c[guard](%[self]), %%rdx\n"                                          \
 			"lea 1b(%%rip), %%rax\n"                                                   \
 			"mov %%rax, (%%rdx)\n"                                                     \
-			"2: mov %c[lock](%[pages]), %%eax\n"                                       \
+			"2: mov %c[first](%[self]), %[pages]\n"                                    \
+			"mov %c[lock](%[pages]), %%eax\n"                                          \
 			"cmp %c[leader](%[self]), %%eax\n"                                         \
 			"jne 4f\n"                                                                 \
 			"lfence\n"                                                                 \
@@ -64,9 +66,10 @@ static inline void td_identify(struct td_cpuid *id)
 			"4: mov $1, %[moved]\n"                                                    \
 			"jmp 5b\n"                                                                 \
 			".popsection"                                                              \
-			: [moved] "=&r"(moved_), "=m"(*(uint64_t(*)[count])(raw))                  \
-			: [self] "r"(counters), [pages] "r"((counters)->pages), [out] "r"(raw),    \
-			  [now] "m"(*(generation)), [n] "i"(count),                                \
+			: [moved] "=&r"(moved_), [pages] "=&r"(pages_),                            \
+			  "=m"(*(uint64_t(*)[count])(raw))                                         \
+			: [self] "r"(counters), [first] "i"(offsetof(struct td_counters, pages)),  \
+			  [out] "r"(raw), [now] "m"(*(generation)), [n] "i"(count),                \
 			  [stamp] "i"(offsetof(struct td_counters, stamp)),                        \
 			  [guard] "i"(offsetof(struct td_counters, guard)),                        \
 			  [leader] "i"(offsetof(struct td_counters, leader_lock)),                 \

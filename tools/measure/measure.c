@@ -52,12 +52,16 @@ static void plan_threads(struct measurer *measurer)
 		fail_with_error(&error);
 }
 
-/* Only a machine that cannot give level 1 at all gets the model unasked. */
+bool calls_for_model(const struct topdown_error *error)
+{
+	return error->cause == TOPDOWN_CAUSE_NO_PMU || error->cause == TOPDOWN_CAUSE_NO_LEVEL1 ||
+	       error->cause == TOPDOWN_CAUSE_UNKNOWN_MODEL ||
+	       error->cause == TOPDOWN_CAUSE_FILTERED;
+}
+
 static void fall_back(struct measurer *measurer, const struct topdown_error *error)
 {
-	if (measurer->options->source == SOURCE_HARDWARE ||
-	    (error->cause != TOPDOWN_CAUSE_NO_PMU && error->cause != TOPDOWN_CAUSE_NO_LEVEL1 &&
-	     error->cause != TOPDOWN_CAUSE_UNKNOWN_MODEL && error->cause != TOPDOWN_CAUSE_FILTERED))
+	if (measurer->options->source == SOURCE_HARDWARE || !calls_for_model(error))
 		fail_with_error(error);
 
 	char *obstacle = model_source_check(&measurer->model, measurer->options);

@@ -1,5 +1,6 @@
 /* A run under the pipeline model. */
 #include "tools/model/model.h"
+#include "arch/counter.h"
 #include "tools/base/progress.h"
 #include "tools/base/text.h"
 #include "tools/measure/collector.h"
@@ -9,8 +10,6 @@
 #include <libgen.h>
 #include <math.h>
 #include <unistd.h>
-
-#define MODEL_EVENTS (EV(CYCLES) | TD_BITS(EV_LIGHT, TD_LEAVES) | EV(INSTRUCTIONS))
 
 static char *report_folder;
 
@@ -104,16 +103,15 @@ static void remove_report(void)
 
 static void add_counts(struct session *session, struct key key, const uint64_t *counts)
 {
-	uint64_t values[MODEL_COUNTS] = {counts[MODEL_CYCLES],
-					 [MODEL_COUNTS - 1] = counts[MODEL_INSTRUCTIONS]};
+	uint64_t values[MODEL_COUNTS];
 	struct td_reading reading = {&td_leaf_slots,
 				     table_core(session->table, "model", &td_leaf_slots),
-				     MODEL_EVENTS,
+				     TD_MODEL_EVENTS,
 				     1,
 				     0,
 				     values};
 
-	memcpy(values + 1, counts, MODEL_LEAVES * sizeof(*counts));
+	td_order_model_counts(counts, values);
 	key.run = session->run;
 	table_add(session->table, key, 0, &(struct td_span){&reading, 1, 1});
 }
@@ -163,7 +161,7 @@ static void read_report(struct session *session, const char *program)
 static void describe(struct table *table, const struct model_source *model)
 {
 	const char *name;
-	int64_t value;
+	uint32_t value;
 
 	if (table->model_core)
 		return;

@@ -55,10 +55,11 @@ static bool is_plausible(const struct td_region *region, unsigned groups)
 	     block++) {
 		unsigned current = block->stretches & 1;
 
-		if (block->stretches > MOST_COUNT / 8 || block->calls[current] > block->stretches)
+		if (block->stretches > MOST_COUNT / 8 ||
+		    block->copies[current].calls > block->stretches)
 			return false;
 		for (int lane = 0; lane < TD_LANES; lane++)
-			if (block->copies[current].of[lane] + MOST_COUNT > 2 * MOST_COUNT)
+			if (block->copies[current].lanes.of[lane] + MOST_COUNT > 2 * MOST_COUNT)
 				return false;
 	}
 	return region->gaps <= MOST_COUNT / 8 && region->gap_calls <= region->gaps;

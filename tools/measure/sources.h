@@ -16,6 +16,9 @@ struct model_source {
 	char *tool_folder;
 };
 
+/* Only a machine that cannot give level 1 at all gets the model unasked. */
+bool calls_for_model(const struct topdown_error *error);
+
 /* Returns why the model cannot run here, or NULL. */
 char *model_source_check(struct model_source *model, const struct options *options);
 void model_source_open(struct model_source *model, const struct options *options);
