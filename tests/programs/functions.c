@@ -1,6 +1,6 @@
 /*
  * Functions with known breakdowns in the emulator, in a thread, a child and generated code.
- * Usage: functions [MILLISECONDS [brief|jit]]; `brief` calls take turns faster than any sampling.
+ * Usage: functions [MILLISECONDS [brief|jit|library]]; `brief` calls take turns too fast to sample.
  *
  *               retiring  bad-spec  frontend  backend
  *   chaser        10%        0%        0%       90%
@@ -8,6 +8,7 @@
  *   cruncher      80%        0%        0%       20%   in a thread
  *   fetcher       30%        0%       70%        0%   in a child
  */
+#include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,18 +24,18 @@
 #define PMU_VM_SPEND(leaf, slots)
 #endif
 
-#define FRAMED                                                                                     \
-	__attribute__((noipa, optimize("no-omit-frame-pointer", "no-optimize-sibling-calls")))
+#define APART __attribute__((noinline, used))
+/* As a function's last statement, it keeps the frame pointer and rules out a tail call. */
+#define KEEP_FRAME() __asm__ volatile("" : : "r"(__builtin_frame_address(0)))
 
 static long milliseconds = 400, rounds = 200000;
 
-/* The call makes even a leaf set up its frame. */
-FRAMED static void settle(void)
-{
-}
+/* As C++ and Rust would name them. */
+static void cruncher(void) __asm__("_ZN4demo8cruncherIiEEvv");
+static void fetcher(void) __asm__("_ZN4demo7fetcher17h0123456789abcdefE");
 
 #define MIX(name, retiring, speculation, frontend, backend)                                        \
-	FRAMED static void name(void)                                                              \
+	APART static void name(void)                                                               \
 	{                                                                                          \
 		for (volatile long i = 0; i < rounds; i++) {                                       \
 			PMU_VM_SPEND(PMU_VM_LIGHT_OPS, (retiring)*40);                             \
@@ -42,7 +43,7 @@ FRAMED static void settle(void)
 			PMU_VM_SPEND(PMU_VM_FETCH_LATENCY, (frontend)*40);                         \
 			PMU_VM_SPEND(PMU_VM_MEMORY_BOUND, (backend)*40);                           \
 		}                                                                                  \
-		settle();                                                                          \
+		KEEP_FRAME();                                                                      \
 	}
 
 MIX(chaser, 10, 0, 0, 90)
@@ -58,16 +59,17 @@ static long own_milliseconds(void)
 	return now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
-FRAMED static void repeat(void (*work)(void))
+APART static void repeat(void (*work)(void))
 {
 	long end = own_milliseconds() + milliseconds;
 
 	do
 		work();
 	while (own_milliseconds() < end);
+	KEEP_FRAME();
 }
 
-FRAMED static void take_turns(void)
+APART static void take_turns(void)
 {
 	for (int i = 0; i < 1000; i++) {
 		chaser();
@@ -75,10 +77,19 @@ FRAMED static void take_turns(void)
 	}
 }
 
-FRAMED static void *thread_main(void *unused)
+APART static void *thread_main(void *unused)
 {
 	repeat(cruncher);
+	KEEP_FRAME();
 	return unused;
+}
+
+APART static void call_library(void)
+{
+	double (*function)(double) = dlsym(dlopen("libm.so.6", RTLD_NOW), "erf");
+
+	for (long i = 0; function && i < rounds; i++)
+		function(0.5);
 }
 
 /* Its map stays behind, as a JIT's does. */
@@ -101,7 +112,7 @@ static void run_generated_code(void)
 	repeat((void (*)(void))memcpy(code, loop, sizeof(loop)));
 }
 
-FRAMED int main(int argc, char **argv)
+int main(int argc, char **argv)
 {
 	const char *mode = argc > 2 ? argv[2] : "";
 	pthread_t thread;
@@ -110,6 +121,10 @@ FRAMED int main(int argc, char **argv)
 		milliseconds = strtol(argv[1], NULL, 10);
 	if (strcmp(mode, "jit") == 0) {
 		run_generated_code();
+		return 0;
+	}
+	if (strcmp(mode, "library") == 0) {
+		repeat(call_library);
 		return 0;
 	}
 	if (strcmp(mode, "brief") == 0) {
@@ -126,5 +141,6 @@ FRAMED int main(int argc, char **argv)
 		return 1;
 	repeat(chaser);
 	repeat(brancher);
+	KEEP_FRAME();
 	return pthread_join(thread, NULL);
 }

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define OWN_LINE __attribute__((aligned(64)))
+#define APART __attribute__((noinline, used))
 
 static struct OWN_LINE tallies {
 	volatile long produced, consumed;
@@ -26,22 +27,22 @@ static long rounds = 1000000;
 static const char *mode = "";
 static pthread_barrier_t start;
 
-__attribute__((noipa)) static void produce(struct tallies *tallies)
+APART static void produce(struct tallies *tallies)
 {
 	tallies->produced++;
 }
 
-__attribute__((noipa)) static void consume(struct tallies *tallies)
+APART static void consume(struct tallies *tallies)
 {
 	tallies->consumed++;
 }
 
-__attribute__((noipa)) static void count_together(void)
+APART static void count_together(void)
 {
 	atomic_fetch_add(&counter.value, 1);
 }
 
-__attribute__((noipa)) static void count_apart(int self)
+APART static void count_apart(int self)
 {
 	padded[self].count++;
 }

@@ -6,7 +6,8 @@
 
 #define ELFUTILS(X)                                                                                \
 	X(dwfl_begin)                                                                              \
-	X(dwfl_end) X(dwfl_report_elf) X(dwfl_report_end) X(dwfl_standard_find_debuginfo)          \
+	X(dwfl_end)                                                                                \
+	X(dwfl_report_elf) X(dwfl_report_end) X(dwfl_standard_find_debuginfo)                      \
 		X(dwfl_module_getelf) X(dwfl_module_getdwarf) X(dwfl_module_getsymtab)             \
 			X(dwfl_module_getsym_info) X(dwfl_module_addrdie) X(dwfl_module_nextcu)    \
 				X(dwarf_haspc) X(dwarf_getsrc_die) X(dwarf_linesrc)                \
@@ -62,9 +63,9 @@ static void read_symbols(const struct binary *binary, struct symbols *symbols)
 		    GELF_ST_TYPE(symbol.st_info) == STT_TLS)
 			continue;
 
-		/* Of aliases, people know the exported one with the fewest underscores. */
-		long merit = (GELF_ST_BIND(symbol.st_info) != STB_LOCAL ? 100 : 0) -
-			     (long)strspn(name, "_");
+		/* Of aliases, people know the exported one with the plainest name. */
+		long merit = (GELF_ST_BIND(symbol.st_info) != STB_LOCAL ? 10000 : 0) -
+			     100 * (long)strspn(name, "_") - (long)strcspn(name, "@");
 
 		vec_push(&symbols->list, {start, symbol.st_size, name, .merit = merit});
 	}

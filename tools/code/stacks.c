@@ -5,11 +5,10 @@
 /* Line tables take long to read, so only modules with this part of the samples get sources. */
 #define WORTH_SOURCES 0.02
 /* A function is blended if this part of its samples followed one in another function. */
-#define BLENDED 0.25
+#define BLENDED 0.1
 
 enum {
-	REMEMBERED = 8,
-	MOST_NAMED = 3
+	REMEMBERED = 8
 };
 
 struct frame {
@@ -48,7 +47,7 @@ void stacks_add(struct stacks *stacks, uint32_t id, uint32_t previous, struct td
 						    : counted->running % (frame->samples + 1);
 
 	if (slot < REMEMBERED)
-		frame->previous[slot] = previous ?: id;
+		frame->previous[slot] = previous;
 	frame->samples++;
 	stacks->samples++;
 	if (frame->key.place.module)
@@ -81,53 +80,37 @@ static void name_frame(const struct stacks *stacks, struct frame *frame, struct 
 		tree->list.at[frame->path - 1].source = text_copy(*source);
 }
 
-struct blend {
-	const char *name;
-	double samples, foreign;
-};
-
-static int most_foreign_first(const void *first, const void *second)
-{
-	const struct blend *a = first, *b = second;
-
-	return (a->foreign < b->foreign) - (a->foreign > b->foreign);
-}
-
 /* A sample is charged with all since the last, so short calls take on their neighbours' mix. */
-static void note_blends(const struct stacks *stacks, const struct paths *distinct,
-			struct table *table)
+static void mark_blends(const struct stacks *stacks, size_t functions, struct table *table)
 {
-	struct blend *blends = allocate(distinct->list.count + 1, sizeof(*blends));
-	char names[512] = "";
-	int named = 0;
+	struct {
+		double all, foreign;
+	} *samples = allocate(functions + 1, sizeof(*samples));
+	const struct frame *frame;
+	double blended = 0;
 
-	for (const struct frame *frame = stacks->index; frame; frame = frame->hh.next) {
-		struct blend *blend = &blends[frame->function - 1];
-		double samples = (double)frame->samples;
+	for (frame = stacks->index; frame; frame = frame->hh.next) {
+		double own = (double)frame->samples;
 
-		blend->name = distinct->list.at[frame->function - 1].name;
-		blend->samples += samples;
+		samples[frame->function].all += own;
 		for (size_t i = 0; i < REMEMBERED && i < frame->samples; i++)
-			if (stacks->frames.at[frame->previous[i] - 1]->function != frame->function)
-				blend->foreign += samples / fmin(samples, REMEMBERED);
+			if (frame->previous[i] &&
+			    stacks->frames.at[frame->previous[i] - 1]->function != frame->function)
+				samples[frame->function].foreign += own / fmin(own, REMEMBERED);
 	}
-	qsort(blends, distinct->list.count, sizeof(*blends), most_foreign_first);
-	for (size_t i = 0; i < distinct->list.count && named <= MOST_NAMED; i++) {
-		if (blends[i].foreign < BLENDED * blends[i].samples ||
-		    blends[i].foreign < WORTH_SOURCES * (double)stacks->samples ||
-		    !blends[i].foreign)
-			continue;
-		snprintf(strchr(names, '\0'), sizeof(names) - strlen(names), "%s%.80s",
-			 named ? ", " : "", named < MOST_NAMED ? blends[i].name : "others");
-		named++;
+	for (frame = stacks->index; frame; frame = frame->hh.next) {
+		if (samples[frame->function].foreign > BLENDED * samples[frame->function].all) {
+			table->functions.list.at[frame->path - 1].blended = true;
+			blended += (double)frame->samples;
+		}
 	}
-	if (named)
-		table_note(table,
-			   "These run for less than a few samples at a time, so their breakdowns "
-			   "are blended with those of the code around them: %s. A higher "
-			   "--frequency, or --source model, separates them better.",
-			   names);
-	free(blends);
+	if (blended > BLENDED * (double)stacks->samples)
+		table_note(
+			table,
+			"A blended function runs for only a few samples at a time, or less, so its "
+			"breakdown is partly that of the code around it. --source model tells "
+			"them apart, and a higher --frequency may.");
+	free(samples);
 }
 
 static void take(uint64_t *from, uint64_t amount)
@@ -185,8 +168,7 @@ void stacks_close(struct stacks *stacks, struct table *table, uint32_t run)
 				     .function = stacks->frames.at[entry->key.function - 1]->path},
 			entry->calls, &entry->span);
 	add_remainder(stacks, table, run);
-	if (!run)
-		note_blends(stacks, &distinct.functions, table);
+	mark_blends(stacks, distinct.functions.list.count, table);
 	table_free(&distinct);
 	table_free(&stacks->counts);
 	HASH_CLEAR(hh, stacks->index);

@@ -74,7 +74,9 @@ static void put_caveats(const struct columns *columns, const struct row *row)
 	if (all->rounding_error > 0.02)
 		fprintf(out, "  rounding up to %.0f points", ceil(all->rounding_error * 100));
 	if (has_samples(columns) && row->calls > 0)
-		fprintf(out, "  slots +/-%s", figure_percent(sampling_error(row->calls), 0).text);
+		fprintf(out, "  slots +/-%s%s", figure_percent(sampling_error(row->calls), 0).text,
+			columns->result->table->functions.list.at[row->id - 1].blended ? ", blended"
+										       : "");
 }
 
 static void put_row(const struct columns *columns, const struct row *row, const char *label)
@@ -189,9 +191,12 @@ void text_put_views(const struct terminal *terminal, const struct result *result
 	if (table->runs.count > 1)
 		put_view(terminal, result, VIEW_RUNS, "Run", MOST_THREADS);
 	if (table->has_sharing && !table->cache_lines.count)
-		fputs("\n  No cache line was contended.\n", terminal->out);
+		fputs("\n  No contended cache line was seen.\n", terminal->out);
 	for (size_t i = 0; i < table->cache_lines.count && i < MOST_LINES; i++)
 		put_cache_line(terminal, table, &table->cache_lines.at[i]);
+	if (table->cache_lines.count > MOST_LINES)
+		fprintf(terminal->out, "\n  and %zu more lines; --json has them all\n",
+			table->cache_lines.count - MOST_LINES);
 }
 
 void render_text_interval_head(FILE *out, const struct result *result)

@@ -32,6 +32,7 @@ struct path {
 	uint32_t parent;
 	char *name;
 	char *module, *source; /* of functions, where known; source is "file:line" */
+	bool blended; /* its calls are too short for samples to tell it from its neighbours */
 };
 
 struct paths {

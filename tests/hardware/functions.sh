@@ -1,0 +1,91 @@
+#!/bin/bash
+# --per-function against known mixes, and against perf report.
+# vm: icelake 6.12
+# vm: sapphirerapids 6.1
+# vm: alderlake 6.12
+# vm: zen4 6.12
+. tests/harness.sh
+run=$scratch/run.json
+echo 2 >/proc/sys/kernel/perf_event_paranoid
+
+# Usage: profile NAME OPTION... -- COMMAND...
+profile() {
+    rm -f "$run"
+    expect "$1" 0 '' as_user "$TOPDOWN" --per-function --json "$run" "${@:2}"
+}
+
+adds_up() {
+    # shellcheck disable=SC2016 # jq's variables
+    holds "$1: the rows add up to the total" "$run" \
+        '.total.slots as $all | [.functions[].slots] | add | about($all; 0.01)'
+}
+
+known_mixes() {
+    profile "$1" "${@:2}" -- "$PROGRAMS/functions"
+    holds "$1: the main thread's functions" "$run" '.functions |
+        (named("chaser") | mix([10, 0, 0, 90]; 3) and .samples > 20) and
+        (named("brancher") | mix([20, 60, 20, 0]; 3))'
+    holds "$1: a thread, in C++" "$run" \
+        '.functions | named("void demo::cruncher<int>()") | mix([80, 0, 0, 20]; 3)'
+    holds "$1: a child, in Rust" "$run" '.functions | named("demo::fetcher") | mix([30, 0, 70, 0]; 3)'
+    adds_up "$1"
+}
+
+known_mixes 'an ordinary user' --folded "$scratch/folded"
+holds 'source lines' "$run" '.functions | named("chaser") | (.source | test("functions.c:[0-9]+$")) and (.blended | not)'
+check 'call stacks' grep -qE 'main;repeat;chaser [0-9]+$' "$scratch/folded"
+
+if [[ $CPU == sapphirerapids ]]; then
+    known_mixes PERF_METRICS --method metrics --per-thread
+    holds 'level 2, with a bound on rounding' "$run" \
+        '.functions | named("chaser") | (.memory_bound | near(0.9; 0.03)) and .rounding_error > 0'
+
+    profile --delay --delay 300 -- "$PROGRAMS/functions" 200
+    adds_up --delay
+
+    "$PROGRAMS/functions" 60000 library &
+    until grep -q libm.so /proc/$!/maps; do sleep 0.1; done
+    expect --pid 0 '' "$TOPDOWN" --per-function --scope user --json "$run" --pid $! --duration 2
+    kill $!
+    holds 'a library that was loaded before' "$run" '.functions | named("erf").samples > 0'
+
+    # The program keeps us from reading its samples until it ends.
+    # shellcheck disable=SC2016 # the inner shell expands these
+    profile 'a full ring' --frequency 3000 -- bash -c \
+        'kill -STOP $PPID; for ((i = 0; i < 150000; i++)); do :; done; kill -CONT $PPID; sleep 1; :'
+    holds 'lost samples are told, and their work is kept apart' "$run" \
+        '(.notes | any(test("lost [1-9]"))) and (.functions | named("(unattributed)").slots > 0)'
+    adds_up 'a full ring'
+fi
+[[ $CPU == icelake ]] || exit 0
+
+profile 'short calls' -- "$PROGRAMS/functions" 300 brief
+holds 'short calls are marked as blended' "$run" '.functions | named("chaser").blended'
+
+profile dlopen -- "$PROGRAMS/functions" 300 library
+holds 'a library from dlopen' "$run" '.functions | named("erf").module | test("libm.so")'
+
+profile 'generated code' --folded "$scratch/folded" -- "$PROGRAMS/functions" 300 jit
+holds "a JIT's map" "$run" '.functions[0].name == "jitted; <b>loop</b>"'
+check 'a semicolon starts no frame' grep -qF 'jitted: <b>loop</b> ' "$scratch/folded"
+
+objcopy --only-keep-debug "$PROGRAMS/functions" "$scratch/split.debug"
+objcopy --strip-all --add-gnu-debuglink="$scratch/split.debug" "$PROGRAMS/functions" "$scratch/split"
+profile 'a separate debug file' -- "$scratch/split" 200 brief
+holds 'its names and lines' "$run" '.functions | named("chaser").source | test("functions.c")'
+rm "$scratch/split.debug"
+profile 'stripped code' -- "$scratch/split" 200 brief
+holds 'it goes by its module' "$run" '.functions[0].name == "[split]"'
+
+# A real program whose library names its busiest functions.
+seq 150000 >"$scratch/numbers"
+real=(bzip2 -kf "$scratch/numbers")
+expect 'a real program' 0 '' "$TOPDOWN" --per-function --scope user --json "$run" -- "${real[@]}"
+perf record -q -N -B -F 1000 -e cycles:u -o "$scratch/perf.data" -- "${real[@]}"
+theirs=$(perf report -i "$scratch/perf.data" --stdio --sort symbol 2>/dev/null |
+    awk '$2 == "[.]" && $3 !~ /^0x/ && ++count <= 2 { print "{\"name\": \"" $3 "\", \"part\": " $1 / 100 "}" }' |
+    jq -sc .)
+holds "the hottest functions are perf's: $theirs" "$run" "$theirs as \$theirs | .total.slots as \$all |
+    [.functions[] | select(.name | test(\"^[[(]\") | not)] as \$ours |
+    \$ours[0].name == \$theirs[0].name and
+    all(\$theirs[]; . as \$row | \$ours | named(\$row.name).slots / \$all | near(\$row.part; 0.08))"
