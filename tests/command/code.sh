@@ -21,11 +21,11 @@ check 'folded stacks' grep -qE ';work;count_together [0-9]+$' "$scratch/folded"
 holds 'folded stacks add up to the total' "$run" \
     ".total.slots | about($(awk '{ sum += $NF } END { printf "%.0f", sum }' "$scratch/folded"); 0.001)"
 
-if type -P go >/dev/null; then
-    go tool pprof -top -sample_index=backend_bound "$scratch/pprof" >"$scratch/top" 2>&1
+if type -P pprof >/dev/null; then
+    pprof -top -sample_index=backend_bound "$scratch/pprof" >"$scratch/top" 2>&1
     check 'pprof ranks by a category' grep -qE '^ *[0-9]+ .* count_together$' <(sed -n '/flat%/{n;p}' "$scratch/top")
 else
-    echo 'skip: pprof comes with Go, which is not installed'
+    echo 'skip: pprof is not installed; Go builds it with: go build cmd/pprof'
 fi
 
 expect 'a block on the heap' 0 '' "${model[@]}" --sharing -- "$PROGRAMS/sharing" 50000 heap
