@@ -28,12 +28,13 @@ struct td_counters {
 };
 
 /*
- * bool td_read_counters(const struct td_counters *counters, const uint32_t *generation,
- *			 int count, uint64_t *raw)
+ * bool td_read_counters(const struct td_counters *counters, uint32_t stamp,
+ *			 const uint32_t *generation, bool guarded, int count, uint64_t *raw)
  *
  * Stores `count` (a constant) raw registers, after all earlier instructions have completed and
  * before any later one starts. Locks only grow, so an unchanged sum proves that the kernel touched
  * none of them since the stamp. False if it did; `raw` is then meaningless.
+ * `guarded` (a constant) is needed wherever the thread can move to another kind of core.
  */
 
 /* The slots of the eight leaves, then cycles and instructions. */

@@ -67,7 +67,7 @@ struct topdown_options {
 	size_t size;
 	enum topdown_method method;
 	enum topdown_scope scope;
-	unsigned level; /* 1 or 2 */
+	unsigned level; /* 1, the default, or 2, which reads more counters */
 	/* With metrics: samples this many slots apart are kept accurate. 100,000 by default. */
 	uint32_t resolution;
 	const char *events; /* further ones, by libpfm4 or sysfs name, separated by commas */

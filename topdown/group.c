@@ -92,6 +92,20 @@ int td_group_enable(const struct td_group *group)
 	return ioctl(group->fds[0], PERF_EVENT_IOC_ENABLE, 0) ? -errno : 0;
 }
 
+/* When remove_on_exec takes a group off its task, each member is left as a group of its own. */
+static int read_apart(const struct td_group *group, struct td_group_values *values)
+{
+	for (int member = 1; member < td_group_size(group); member++) {
+		struct td_group_values own;
+
+		if (values->count != 1 ||
+		    syscall(SYS_read, group->fds[member], &own, sizeof(own)) <= 0 || own.count != 1)
+			return -EBADMSG;
+		values->values[member] = own.values[0];
+	}
+	return 0;
+}
+
 int td_group_read(const struct td_group *group, struct td_group_values *values)
 {
 	/* ECHILD: an inherited copy is half built or half gone. read() itself could be cancelled.
@@ -100,7 +114,9 @@ int td_group_read(const struct td_group *group, struct td_group_values *values)
 		long size = syscall(SYS_read, group->fds[0], values, sizeof(*values));
 
 		if (size > 0)
-			return values->count == (uint64_t)td_group_size(group) ? 0 : -EBADMSG;
+			return values->count == (uint64_t)td_group_size(group)
+				       ? 0
+				       : read_apart(group, values);
 		if (size == 0)
 			return -ENODATA;
 		if ((errno != ECHILD && errno != EINTR) || tries == 10000)

@@ -21,8 +21,8 @@ static inline uint64_t td_read_register(uint32_t index)
 #define TEN(tens)                                                                                  \
 	ONE(tens##0)                                                                               \
 	ONE(tens##1)                                                                               \
-	ONE(tens##2) ONE(tens##3) ONE(tens##4) ONE(tens##5) ONE(tens##6) ONE(tens##7) ONE(tens##8) \
-		ONE(tens##9)
+	ONE(tens##2)                                                                               \
+	ONE(tens##3) ONE(tens##4) ONE(tens##5) ONE(tens##6) ONE(tens##7) ONE(tens##8) ONE(tens##9)
 	switch (index) {
 		TEN()
 		TEN(1)
@@ -36,11 +36,12 @@ static inline uint64_t td_read_register(uint32_t index)
 #undef ONE
 }
 
-static inline bool td_read_counters(const struct td_counters *counters, const uint32_t *generation,
-				    int count, uint64_t *raw)
+static inline bool td_read_counters(const struct td_counters *counters, uint32_t stamp,
+				    const uint32_t *generation, bool guarded, int count,
+				    uint64_t *raw)
 {
 	const volatile struct perf_event_mmap_page *page = (const void *)counters->pages;
-	uint32_t moved = counters->stamp;
+	uint32_t moved = stamp;
 	size_t page_size = getpagesize();
 
 	/* The registers trap once the kernel has taken the group off. */

@@ -31,16 +31,16 @@ static inline void td_identify(struct td_cpuid *id)
  * RDPMC of a counter that this core lacks faults. The leader's lock moves whenever the thread
  * leaves a processor, and the kernel aborts the sequence if that happens after the check.
  */
-#define td_read_counters(counters, generation, count, raw)                                         \
+#define td_read_counters(counters, stamp, generation, guarded, count, raw)                         \
 	__extension__({                                                                            \
-		uint32_t moved_;                                                                   \
+		uint32_t moved_ = (stamp);                                                         \
 		const char *pages_;                                                                \
 		__asm__ volatile(                                                                  \
+			".if %c[safe]\n"                                                           \
 			".pushsection __rseq_cs, \"aw\"\n"                                         \
 			".balign 32\n"                                                             \
 			"1: .long 0, 0; .quad 2f, 3f - 2f, 4f\n"                                   \
 			".popsection\n"                                                            \
-			"mov %c[stamp](%[self]), %[moved]\n"                                       \
 			"mov %c[guard](%[self]), %%rdx\n"                                          \
 			"lea 1b(%%rip), %%rax\n"                                                   \
 			"mov %%rax, (%%rdx)\n"                                                     \
@@ -48,6 +48,14 @@ static inline void td_identify(struct td_cpuid *id)
 			"mov %c[lock](%[pages]), %%eax\n"                                          \
 			"cmp %c[leader](%[self]), %%eax\n"                                         \
 			"jne 4f\n"                                                                 \
+			".pushsection __rseq_failure, \"ax\"\n"                                    \
+			".byte 0x0f, 0xb9, 0x3d; .long 0x53053053\n" /* glibc's RSEQ_SIG */        \
+			"4: mov $1, %[moved]\n"                                                    \
+			"jmp 5f\n"                                                                 \
+			".popsection\n"                                                            \
+			".else\n"                                                                  \
+			"mov %c[first](%[self]), %[pages]\n"                                       \
+			".endif\n"                                                                 \
 			"lfence\n"                                                                 \
 			".set td_at, 0\n"                                                          \
 			".rept %c[n]\n"                                                            \
@@ -60,18 +68,12 @@ static inline void td_identify(struct td_cpuid *id)
 			".endr\n"                                                                  \
 			"3: lfence\n"                                                              \
 			"sub %[now], %[moved]\n"                                                   \
-			"5:\n"                                                                     \
-			".pushsection __rseq_failure, \"ax\"\n"                                    \
-			".byte 0x0f, 0xb9, 0x3d; .long 0x53053053\n" /* glibc's RSEQ_SIG */        \
-			"4: mov $1, %[moved]\n"                                                    \
-			"jmp 5b\n"                                                                 \
-			".popsection"                                                              \
-			: [moved] "=&r"(moved_), [pages] "=&r"(pages_),                            \
+			"5:"                                                                       \
+			: [moved] "+&r"(moved_), [pages] "=&r"(pages_),                            \
 			  "=m"(*(uint64_t(*)[count])(raw))                                         \
 			: [self] "r"(counters), [first] "i"(offsetof(struct td_counters, pages)),  \
 			  [out] "r"(raw), [now] "m"(*(generation)), [n] "i"(count),                \
-			  [stamp] "i"(offsetof(struct td_counters, stamp)),                        \
-			  [guard] "i"(offsetof(struct td_counters, guard)),                        \
+			  [safe] "i"(guarded), [guard] "i"(offsetof(struct td_counters, guard)),   \
 			  [leader] "i"(offsetof(struct td_counters, leader_lock)),                 \
 			  [index] "i"(offsetof(struct td_counters, index)),                        \
 			  [lock] "i"(offsetof(struct perf_event_mmap_page, lock))                  \

@@ -73,7 +73,7 @@ int topdown_switch(struct topdown_context *from, const struct topdown_context *t
 	leaving->path = region->path;
 	leaving->excess = thread->excess;
 	td_charge(thread, region, 0);
-	thread->sampler(thread, &now);
+	td_sample_last_edge(thread, &now);
 	td_sample_add_difference(&leaving->work, &thread->last_switch, &now);
 	thread->last_switch = now;
 	thread->excess = coming->excess;

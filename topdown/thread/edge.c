@@ -5,18 +5,23 @@
 enum {
 	SHORTEST = 4000
 };
+/* At most this many mean stretches pass between resets. */
+enum {
+	RAREST = 29
+};
 
 TD_ALWAYS_INLINE void commit(struct td_block *block, const struct td_lanes *now,
 			     const struct td_lanes *then, const struct td_lanes *mask, int count,
 			     uint64_t calls)
 {
 	uint64_t stretches = block->stretches;
-	const struct td_copy *from = &block->copies[stretches & 1];
-	/* The other of the two. */
-	struct td_copy *to =
-		(struct td_copy *)(2 * (uintptr_t)block->copies + sizeof(*from) -
-				   (uintptr_t)from); // NOLINT(performance-no-int-to-ptr)
+	const struct td_copy *from = &block->copies[0];
+	struct td_copy *to = &block->copies[1];
 
+	if (stretches & 1) {
+		from = &block->copies[1];
+		to = &block->copies[0];
+	}
 	/* A reader that sees any of this must also see the last count of stretches. */
 	__atomic_thread_fence(__ATOMIC_RELEASE);
 	td_advance(to->lanes.of, &from->lanes, now, then, mask, count);
@@ -35,22 +40,15 @@ TD_ALWAYS_INLINE void enter(struct td_thread *thread, struct td_region *next)
  * region's first calls each get one. Later the errors of many calls cancel, provided that the
  * resets fall at random among them, and so they can be rarer.
  */
-static uint64_t tolerable_slots(struct td_thread *thread, const struct td_region *region)
+static void reset_for(struct td_thread *thread, struct td_region *next)
 {
-	const struct td_block *block = &region->blocks[thread->region_view.group];
+	const struct td_block *block = &next->blocks[thread->region_view.group];
 	uint64_t stretches = block->stretches, slots = block->copies[stretches & 1].lanes.of[0];
 	uint64_t mean = stretches && slots / stretches > SHORTEST ? slots / stretches : SHORTEST;
 
+	next->reset_above = mean * (stretches / 8 < RAREST ? stretches / 8 : RAREST);
 	thread->random = thread->random * 1664525 + 1013904223;
-
-	uint64_t most = stretches / 8 < 48 ? stretches / 8 : 48;
-
-	return mean * (most / 2 + (thread->random >> 16) % (most / 2 + 1));
-}
-
-static void reset_for(struct td_thread *thread, struct td_region *next)
-{
-	next->reset_above = tolerable_slots(thread, next);
+	thread->reset_sooner = mean * (thread->random >> 22) / 256;
 	td_edges_restart(thread);
 	enter(thread, next);
 }
@@ -60,7 +58,8 @@ static void reset_for(struct td_thread *thread, struct td_region *next)
 					      struct td_region *next, uint64_t calls)              \
 	{                                                                                          \
 		struct td_lanes *now = thread->spare;                                              \
-		if (!td_read_lanes(&thread->reader, &thread->region_view, metrics, others, now))   \
+		if (!td_read_lanes(&thread->reader, &thread->region_view, true, metrics, others,   \
+				   now))                                                           \
 			td_slow_edge(thread, region, next, calls);                                 \
 		else                                                                               \
 			finish_edge(thread, region, next, calls, now, metrics,                     \
@@ -80,7 +79,7 @@ TD_ALWAYS_INLINE void finish_edge(struct td_thread *thread, struct td_region *re
 			then->of[count + TD_LANE_ROUNDING] + then->of[0] + now->of[0];
 	commit((struct td_block *)((char *)region + thread->block_offset), now, then,
 	       &thread->region_view.mask, count + metrics, calls);
-	if (metrics && !calls && next && now->of[0] > next->reset_above)
+	if (metrics && !calls && next && now->of[0] + thread->reset_sooner > next->reset_above)
 		reset_for(thread, next);
 	else
 		enter(thread, next);
@@ -153,6 +152,20 @@ static void recall(const struct td_thread *thread, struct td_lanes *totals)
 	/* That reading's own error belongs to the stretch that it began. */
 	totals[view->group].of[rounding] = view->totals[view->group].of[rounding] -
 					   (read & TD_ALL_METRICS ? thread->last->of[0] : 0);
+}
+
+void td_sample_last_edge(const struct td_thread *thread, struct td_sample *sample)
+{
+	struct td_lanes totals[TD_THREAD_GROUPS];
+
+	recall(thread, totals);
+	td_sample_fill(thread, sample, totals, thread->was_counting);
+	if (!thread->region_view.form ||
+	    !(thread->setup->layout.groups[thread->region_view.group].read & TD_ALL_METRICS))
+		return;
+	sample->lanes[0][td_trailing_lane(thread->setup->layout.groups[0].read,
+					  TD_LANE_ROUNDING)] += thread->last->of[0];
+	sample->lanes[0][0] -= sample->unrounded[0] = thread->last->of[0];
 }
 
 static void charge(struct td_thread *thread, struct td_region *region, struct td_lanes *then,

@@ -38,10 +38,10 @@ struct td_reader {
  * is armed has the number of its form, from 1.
  */
 #define TD_WITH_METRICS(X, m) X(m, 1) X(m, 2) X(m, 3) X(m, 4) X(m, 5) X(m, 6) X(m, 7)
-#define TD_FORMS(X)                                                                                \
+#define TD_COUNTER_FORMS(X)                                                                        \
 	X(0, 1)                                                                                    \
-	X(0, 2) X(0, 3) X(0, 4) X(0, 5) X(0, 6) X(0, 7) X(0, 8) X(0, 9) X(0, 10) X(0, 11) X(0, 12) \
-		TD_WITH_METRICS(X, 4) TD_WITH_METRICS(X, 8)
+	X(0, 2) X(0, 3) X(0, 4) X(0, 5) X(0, 6) X(0, 7) X(0, 8) X(0, 9) X(0, 10) X(0, 11) X(0, 12)
+#define TD_FORMS(X) TD_COUNTER_FORMS(X) TD_WITH_METRICS(X, 4) TD_WITH_METRICS(X, 8)
 #define TD_FORM(metrics, counters) ((metrics) / 4 * TD_MAX_COUNTERS + (counters))
 
 struct td_view {
@@ -78,13 +78,13 @@ bool td_reader_peek(const struct td_reader *reader, const struct td_view *view,
 		    struct td_lanes *lanes);
 
 /* The registers of a group of constant form, as lanes. False if the view has gone stale. */
-#define td_read_lanes(reader, view, metrics, others, lanes)                                        \
+#define td_read_lanes(reader, view, guarded, metrics, others, lanes)                               \
 	__extension__({                                                                            \
 		uint64_t raw_[(others) + 1];                                                       \
-		bool fresh_ =                                                                      \
-			td_read_counters(&(view)->counters, &(reader)->generation,                 \
-					 (others) + !!(metrics), (metrics) ? raw_ : (lanes)->of);  \
-		if (metrics)                                                                       \
+		bool fresh_ = td_read_counters(                                                    \
+			&(view)->counters, (view)->counters.stamp, &(reader)->generation, guarded, \
+			(others) + !!(metrics), (metrics) ? raw_ : (lanes)->of);                   \
+		if ((metrics) && fresh_)                                                           \
 			td_spread_metrics(raw_, metrics, others, (lanes)->of);                     \
 		fresh_;                                                                            \
 	})

@@ -17,7 +17,7 @@ typedef bool form_reader(const struct td_reader *, const struct td_view *, struc
 	static bool read_##metrics##_##others(const struct td_reader *reader,                      \
 					      const struct td_view *view, struct td_lanes *lanes)  \
 	{                                                                                          \
-		return td_read_lanes(reader, view, metrics, others, lanes);                        \
+		return td_read_lanes(reader, view, true, metrics, others, lanes);                  \
 	}
 TD_FORMS(X)
 #undef X

@@ -8,14 +8,24 @@ _Static_assert(sizeof(struct td_sample) <= sizeof(struct topdown_sample), "a sam
 
 #define NOT_COUNTED UINT64_MAX
 
-static void fill(const struct td_thread *thread, struct td_sample *sample,
-		 const struct td_view *view, bool counted)
+void td_sample_fill(const struct td_thread *thread, struct td_sample *sample,
+		    const struct td_lanes *totals, bool counted)
 {
 	sample->origin = thread->origin;
 	sample->gaps = counted ? thread->reader.gaps : NOT_COUNTED;
-	sample->unrounded = 0;
-	memcpy(sample->lanes, view->totals,
-	       thread->setup->layout.group_count * sizeof(view->totals[0]));
+	sample->unrounded[0] = sample->unrounded[1] = 0;
+	memcpy(sample->lanes, totals, thread->setup->layout.group_count * sizeof(*totals));
+}
+
+static uint64_t lane_of(const struct td_sample *sample, unsigned group, int lane)
+{
+	int metrics =
+		td_count_bits(sample->origin.setup->layout.groups[group].read & TD_ALL_METRICS);
+
+	if (!metrics || lane > metrics)
+		return sample->lanes[group][lane];
+	return sample->lanes[group][lane] +
+	       sample->unrounded[0] * (lane ? sample->unrounded[1] >> 8 * (lane - 1) & 0xff : 1);
 }
 
 /* For a signal handler that has interrupted a sync of the thread's own view. */
@@ -23,50 +33,56 @@ static int sample_aside(struct td_thread *thread, struct td_sample *sample)
 {
 	struct td_view view;
 
-	fill(thread, sample, &view, td_reader_sync(&thread->reader, &view));
+	td_sample_fill(thread, sample, view.totals, td_reader_sync(&thread->reader, &view));
 	return 0;
 }
 
-static int sample_and_reset(struct td_thread *thread, struct td_sample *sample);
+static int resync(struct td_thread *thread, struct td_sample *sample, bool already_read);
 
-#define X(metrics, others)                                                                         \
-	static int sample_##metrics##_##others(struct td_thread *thread, struct td_sample *sample) \
+/* The unrolled forms serve a thread with one group, so no move to another kind of core can fault.
+ */
+#define COUNTERS(count)                                                                            \
+	static int sample_counters_##count(struct td_thread *thread, struct td_sample *sample)     \
 	{                                                                                          \
-		uint32_t stamp = thread->sample_view.counters.stamp;                               \
+		const struct td_view *view = &thread->sample_view;                                 \
+		uint32_t stamp = view->counters.stamp;                                             \
 		struct td_lanes now;                                                               \
-		if (!td_read_lanes(&thread->reader, &thread->sample_view, metrics, others, &now))  \
+		if (!td_read_counters(&view->counters, stamp, &thread->reader.generation, false,   \
+				      count, now.of))                                              \
 			return td_slow_sample(thread, sample);                                     \
-		return finish_sample(thread, sample, stamp, &now, metrics, (metrics) + (others));  \
+		now.of[count] = 0;                                                                 \
+		td_advance(sample->lanes[0], &view->totals[0], &now, &view->origin, &view->mask,   \
+			   count);                                                                 \
+		sample->origin = thread->origin;                                                   \
+		sample->gaps = thread->preset.gaps;                                                \
+		__atomic_signal_fence(__ATOMIC_SEQ_CST);                                           \
+		return view->counters.stamp == stamp ? 0 : td_slow_sample(thread, sample);         \
 	}
 
-TD_ALWAYS_INLINE int finish_sample(struct td_thread *thread, struct td_sample *sample,
-				   uint32_t stamp, struct td_lanes *now, bool metrics, int count)
-{
-	const struct td_view *view = &thread->sample_view;
+/* The stamp is taken first, so a handler that arms the view anew fails the read. */
+#define METRICS(count)                                                                             \
+	static int sample_metrics_##count(struct td_thread *thread, struct td_sample *sample)      \
+	{                                                                                          \
+		const struct td_view *view = &thread->sample_view;                                 \
+		uint32_t stamp = view->counters.stamp;                                             \
+		__atomic_signal_fence(__ATOMIC_SEQ_CST);                                           \
+		memcpy((size_t *)sample + 1, (size_t *)&thread->preset + 1,                        \
+		       offsetof(struct td_sample, lanes[0][(count) + 2]) - sizeof(size_t));        \
+		if (!td_read_counters(&view->counters, stamp, &thread->reader.generation, false,   \
+				      2, sample->unrounded))                                       \
+			return td_slow_sample(thread, sample);                                     \
+		return sample->unrounded[0] > thread->most_unrounded                               \
+			       ? resync(thread, sample, true)                                      \
+			       : 0;                                                                \
+	}
 
-	now->of[count] = 0;
-	td_advance(sample->lanes[0], &view->totals[0], now, &view->origin, &view->mask,
-		   count + metrics);
-	sample->origin = thread->origin;
-	sample->gaps = thread->reader.gaps;
-	sample->unrounded = metrics ? now->of[0] : 0;
-	__atomic_signal_fence(__ATOMIC_SEQ_CST);
-	/* A handler has armed the view anew under us. */
-	if (view->counters.stamp != stamp)
-		return td_slow_sample(thread, sample);
-	return metrics && now->of[0] > thread->most_unrounded ? sample_and_reset(thread, sample)
-							      : 0;
-}
-
-TD_FORMS(X)
+#define X(metrics, count) COUNTERS(count)
+TD_COUNTER_FORMS(X)
 #undef X
+METRICS(4)
+METRICS(8)
 
-#define X(metrics, others) [TD_FORM(metrics, others)] = sample_##metrics##_##others,
-static td_sampler *const samplers[] = {td_slow_sample, TD_FORMS(X)};
-#undef X
-
-/* With several groups, the ones that stand still are copied. */
-static int sample_one_of_many(struct td_thread *thread, struct td_sample *sample)
+static int sample_any_form(struct td_thread *thread, struct td_sample *sample)
 {
 	const struct td_view *view = &thread->sample_view;
 	uint32_t stamp = view->counters.stamp;
@@ -75,18 +91,45 @@ static int sample_one_of_many(struct td_thread *thread, struct td_sample *sample
 
 	if (!td_reader_peek(&thread->reader, view, &now))
 		return td_slow_sample(thread, sample);
-	fill(thread, sample, view, true);
+	td_sample_fill(thread, sample, view->totals, true);
 	td_advance(sample->lanes[group], &view->totals[group], &now, &view->origin, &view->mask,
 		   TD_LANES);
-	sample->unrounded =
-		thread->setup->layout.groups[group].read & TD_ALL_METRICS ? now.of[0] : 0;
+	if (thread->setup->layout.groups[group].read & TD_ALL_METRICS)
+		sample->lanes[group][0] -= sample->unrounded[0] = now.of[0];
 	__atomic_signal_fence(__ATOMIC_SEQ_CST);
-	if (view->counters.stamp != stamp || sample->unrounded > thread->most_unrounded)
+	if (view->counters.stamp != stamp)
 		return td_slow_sample(thread, sample);
-	return 0;
+	return sample->unrounded[0] > thread->most_unrounded ? resync(thread, sample, true) : 0;
 }
 
-static void resync(struct td_thread *thread, struct td_sample *sample, bool already_read)
+static td_sampler *sampler_for(const struct td_thread *thread)
+{
+#define X(metrics, count) [TD_FORM(0, count)] = sample_counters_##count,
+	static td_sampler *const unrolled[TD_FORM(8, TD_MAX_COUNTERS)] = {
+		td_slow_sample, [TD_FORM(4, 1)] = sample_metrics_4,
+		[TD_FORM(8, 1)] = sample_metrics_8, TD_COUNTER_FORMS(X)};
+#undef X
+	unsigned form = thread->sample_view.form;
+
+	return unrolled[form] && (!form || !thread->setup->layout.hybrid) ? unrolled[form]
+									  : sample_any_form;
+}
+
+/* Leaves a reset out of the totals: they go on from what `sample` read just before it. */
+static void rewind_to(struct td_thread *thread, const struct td_sample *sample)
+{
+	const struct td_layout *layout = &thread->setup->layout;
+	struct td_lanes totals[TD_THREAD_GROUPS];
+
+	for (unsigned group = 0; group < layout->group_count; group++) {
+		totals[group] = thread->sample_view.totals[group];
+		for (int lane = 0; lane < td_count_bits(layout->groups[group].read); lane++)
+			totals[group].of[lane] = lane_of(sample, group, lane);
+	}
+	td_reader_rewind(&thread->reader, &thread->sample_view, totals);
+}
+
+static int resync(struct td_thread *thread, struct td_sample *sample, bool already_read)
 {
 	struct td_view *view = &thread->sample_view;
 	uint32_t generation = thread->reader.generation;
@@ -96,31 +139,21 @@ static void resync(struct td_thread *thread, struct td_sample *sample, bool alre
 
 	bool counted = td_reader_sync(&thread->reader, view);
 
-	/* The reset is left out of the totals, unless a handler has sampled in the middle of it. */
-	if (already_read && counted && thread->reader.generation == generation + 1) {
-		struct td_lanes read = view->totals[0];
-
-		memcpy(read.of, sample->lanes[0],
-		       td_count_bits(thread->setup->layout.groups[0].read) * sizeof(uint64_t));
-		td_reader_rewind(&thread->reader, view, &read);
-	}
-	fill(thread, sample, view, counted);
+	/* A handler that sampled meanwhile has seen the totals as they are. */
+	if (already_read && counted && thread->reader.generation == generation + 1)
+		rewind_to(thread, sample);
+	td_sample_fill(thread, sample, view->totals, counted);
+	td_sample_fill(thread, &thread->preset, view->totals, counted);
+	td_advance(thread->preset.lanes[0], &(struct td_lanes){0}, &view->totals[0], &view->origin,
+		   &td_all_bits, TD_LANES);
 	__atomic_signal_fence(__ATOMIC_SEQ_CST);
-	thread->sampler = view->form && thread->setup->layout.group_count > 1
-				  ? sample_one_of_many
-				  : samplers[view->form];
-}
-
-static int sample_and_reset(struct td_thread *thread, struct td_sample *sample)
-{
-	resync(thread, sample, true);
+	thread->sampler = sampler_for(thread);
 	return 0;
 }
 
 int td_slow_sample(struct td_thread *thread, struct td_sample *sample)
 {
-	resync(thread, sample, false);
-	return 0;
+	return resync(thread, sample, false);
 }
 
 int topdown_sample(struct topdown_sample *sample)
@@ -154,8 +187,10 @@ void td_sample_add_difference(struct td_sample *sum, const struct td_sample *ear
 		uint64_t *lanes = sum->lanes[group];
 
 		for (int lane = 0; lane < kept; lane++)
-			lanes[lane] += later->lanes[group][lane] - earlier->lanes[group][lane];
-		lanes[count + TD_LANE_ROUNDING] += earlier->unrounded + later->unrounded;
+			lanes[lane] += lane_of(later, group, lane) - lane_of(earlier, group, lane);
+		if (read & TD_ALL_METRICS)
+			lanes[count + TD_LANE_ROUNDING] +=
+				earlier->unrounded[0] + later->unrounded[0];
 		/* All groups have the same enabled time; pinned ones ran for all of it. */
 		if (group)
 			lanes[count + TD_LANE_ENABLED] = 0;

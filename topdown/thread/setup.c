@@ -117,11 +117,16 @@ static void add_group(struct td_setup *setup, const char *pmu, const struct td_u
 /* Each counter that is read costs an RDPMC at every edge; the rest serve the command's total. */
 static td_event_set worth_reading(const struct td_plan *plan, const struct td_group_plan *group)
 {
-	td_event_set ipc = (EV(CYCLES) | EV(INSTRUCTIONS)) & ~TD_BIT(td_first_bit(group->events));
+	const struct td_uarch *uarch = td_plan_uarch(plan, group->core);
+	td_event_set read = TD_BIT(td_first_bit(group->events)) | TD_EXTRAS;
+	bool level2 = plan->request.level == 2;
 
 	if (group->events & TD_ALL_METRICS)
-		return group->events & (EV(SLOTS) | TD_ALL_METRICS | TD_EXTRAS);
-	return group->events & ~(ipc & ~td_plan_uarch(plan, group->core)->level2);
+		read |= level2 ? TD_ALL_METRICS : TD_METRICS(4);
+	else
+		read |= uarch->level1 | uarch->with_smt | uarch->corrections |
+			(level2 ? uarch->level2 : 0);
+	return group->events & read;
 }
 
 static int plan_hardware(struct td_setup *setup)
@@ -134,7 +139,8 @@ static int plan_hardware(struct td_setup *setup)
 		return td_fail(error, -EBUSY, TOPDOWN_CAUSE_COUNTERS_TAKEN, "",
 			       "TOPDOWN_OFF is set: %s", variable("TOPDOWN_OFF"));
 	plan->request = (struct td_request){TD_FOR_THREAD, settings->method, settings->scope,
-					    settings->level, .with_ipc = td_link_exists()};
+					    settings->level ?: !td_link_exists(),
+					    .with_ipc = td_link_exists()};
 	td_machine_detect(&plan->machine);
 
 	int status = td_extras_split(&plan->request, settings->events, error) ?: td_extras_encode(plan, error) ?: td_plan_settle(plan, false, error);

@@ -190,8 +190,9 @@ static int make_state(const struct topdown_options *options, bool for_regions,
 	thread->origin = (struct td_origin){
 		record->setup,
 		(uint64_t)record->tid << 32 ^ __atomic_add_fetch(&openings, 1, __ATOMIC_RELAXED)};
-	/* Keeps the bound on a sample `resolution` slots later under two points. */
-	thread->most_unrounded = (uint64_t)record->setup->settings.resolution * 3 / 4;
+	/* Half a step of rounding in each of two samples `resolution` apart is then under a point.
+	 */
+	thread->most_unrounded = (uint64_t)record->setup->settings.resolution * 7 / 4;
 	thread->sampler = td_slow_sample;
 	td_slow_sample(thread, &thread->last_switch);
 	__atomic_signal_fence(__ATOMIC_SEQ_CST);

@@ -14,9 +14,10 @@ struct __attribute__((may_alias)) td_sample {
 		const struct td_setup *setup;
 		uint64_t opening; /* tells one thread's open from every other */
 	} origin;
-	uint64_t gaps;	    /* equal in two samples if all between them was counted */
-	uint64_t unrounded; /* slots that were in PERF_METRICS */
+	uint64_t gaps; /* equal in two samples if all between them was counted */
 	uint64_t lanes[TD_THREAD_GROUPS][TD_LANES];
+	/* The slots and PERF_METRICS registers, which are yet to be added to the first group. */
+	uint64_t unrounded[2];
 };
 
 /* Charges the stretch since the last edge to `region`, with `calls` (0 or 1), and enters `next`. */
@@ -37,6 +38,7 @@ struct td_thread {
 	bool was_counting, marking, calibrating;
 	uint8_t attempts[TD_THREAD_GROUPS]; /* at calibration */
 	uint32_t random;
+	uint64_t reset_sooner; /* by so many slots; drawn anew at each reset */
 
 	struct td_region *parked; /* stands in for `excess` open regions that found no room */
 	uint64_t excess;
@@ -46,6 +48,7 @@ struct td_thread {
 	uint64_t most_unrounded; /* above this, a sample resets PERF_METRICS */
 	struct td_view sample_view;
 
+	struct td_sample preset; /* with metrics: a sample of zero registers */
 	struct td_sample last_switch;
 
 	struct td_setup *setup;
@@ -98,6 +101,8 @@ static inline void td_charge(struct td_thread *thread, struct td_region *region,
 td_edge td_slow_edge;
 void td_edges_restart(struct td_thread *thread);
 
+void td_sample_last_edge(const struct td_thread *thread, struct td_sample *sample);
+
 /* Starts the stretch anew, where a fast edge would start it. */
 void td_take_fresh_mark(struct td_thread *thread);
 
@@ -106,6 +111,8 @@ void td_calibrate(struct td_thread *thread);
 
 /* In sample.c. */
 td_sampler td_slow_sample;
+void td_sample_fill(const struct td_thread *thread, struct td_sample *sample,
+		    const struct td_lanes *totals, bool counted);
 
 /* Adds `later` less `earlier` to `sum`, whose gaps then say if any part was not counted. */
 void td_sample_add_difference(struct td_sample *sum, const struct td_sample *earlier,
