@@ -2,14 +2,12 @@
 #include "tools/render/render.h"
 #include "tools/table/verdict.h"
 
-void render_html(FILE *out, const struct result *result)
+void html_put_result(FILE *out, const struct result *result)
 {
 	struct verdict verdict = verdict_of(result);
 	sentences facts = facts_of_result(result);
-	char *heading = heading_of_result(result);
 	sheets list = {0};
 
-	html_begin(out, heading);
 	fprintf(out, "\n<p class=\"verdict\"><strong>%s.</strong>", verdict.text);
 	if (verdict.advice)
 		fprintf(out, " Try: %s.", verdict.advice);
@@ -24,8 +22,16 @@ void render_html(FILE *out, const struct result *result)
 	html_put_flame_graph(out, result);
 	for (size_t i = 1; i < list.count; i++)
 		html_put_sheet(out, &list.at[i]);
-	html_end(out);
 	sheets_free(&list);
 	sentences_free(&facts);
+}
+
+void render_html(FILE *out, const struct result *result)
+{
+	char *heading = heading_of_result(result);
+
+	html_begin(out, heading);
+	html_put_result(out, result);
+	html_end(out);
 	free(heading);
 }

@@ -25,6 +25,9 @@ void html_put_tooltip(FILE *out, const struct table *table, const char *name,
 void html_put_sheet(FILE *out, const struct sheet *sheet);
 void html_put_list(FILE *out, const char *class, const sentences *list);
 
+/* All of a result but its heading. */
+void html_put_result(FILE *out, const struct result *result);
+
 /* These draw nothing if the result lacks the view. */
 void html_put_timeline(FILE *out, const struct result *result);
 void html_put_flame_graph(FILE *out, const struct result *result);

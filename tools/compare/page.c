@@ -1,0 +1,191 @@
+#include "tools/compare/draw.h"
+#include "tools/compare/words.h"
+#include "tools/table/verdict.h"
+#include <math.h>
+
+static struct sheet *add_sheet(sheets *list, const char *title, const char *const *heads)
+{
+	struct sheet *sheet = sheets_add(list, title);
+
+	for (; *heads; heads++)
+		sheet_cell(&sheet->head, "%s", *heads);
+	sheet->figures = sheet->head.count - 2;
+	sheet->signed_bars = true;
+	return sheet;
+}
+
+static void add_signed_count(struct sheet_row *row, double delta)
+{
+	sheet_cell(row, "%s%s", delta >= 0.5 ? "+" : "",
+		   figure_count(fabs(delta) < 0.5 ? 0 : delta).text);
+}
+
+/* Words as well as weight, so that a plain terminal shows what is clear. */
+static void add_mark(struct sheet_row *row, const struct comparison *comparison,
+		     const struct change *change, const char *subject)
+{
+	bool clear = change->clear && comparison->outcome != NOT_COMPARABLE;
+
+	row->faint = !clear;
+	sheet_cell(row, "%s%s%s", subject, *subject && clear ? " " : "",
+		   !clear	       ? ""
+		   : change->delta > 0 ? "grew"
+				       : "fell");
+}
+
+/* The longest bar fills its side. */
+static void scale_bars(struct sheet *sheet)
+{
+	double longest = 0.01;
+
+	vec_for_each(row, &sheet->rows) {
+		row->length = isnan(row->length) ? 0 : row->length;
+		longest = fmax(longest, fabs(row->length));
+	}
+	vec_for_each(row, &sheet->rows)
+		row->length /= longest;
+}
+
+static void add_node(struct sheet *sheet, const struct comparison *comparison, int node)
+{
+	const struct change *change = &comparison->total[node];
+	double whole = comparison->by_shares ? 1 : comparison->total[SLOTS].mean[BASE];
+	struct sheet_row *row =
+		sheet_add_row(sheet, node == SLOTS ? "All slots" : node_title(node));
+
+	row->depth = node == SLOTS ? 0 : !comparison->by_shares + (node >= TD_LEVEL1_NODES);
+	row->strong = node == comparison->cause;
+	row->node = node == SLOTS ? -1 : node;
+	row->length = change->delta / whole;
+	for (int side = 0; side < SIDES; side++)
+		sheet_cell(row, "%s",
+			   (comparison->by_shares
+				    ? figure_percent(change->mean[side], !comparison->estimate)
+				    : figure_count(change->mean[side]))
+				   .text);
+	if (!comparison->by_shares)
+		add_signed_count(row, change->delta);
+	sheet_cell(row, "%s", signed_percent(comparison, change->delta / whole).text);
+	sheet_cell(row, "%s", interval_words(comparison, change, whole).text);
+	add_mark(row, comparison, change, "");
+}
+
+static bool is_known(const struct change *change)
+{
+	return !isnan(change->mean[BASE]) || !isnan(change->mean[NEW]);
+}
+
+static void add_categories(sheets *list, const struct comparison *comparison)
+{
+	static const char *const of_slots[] = {"Slots",		"Base",		"New", "Change",
+					       "Of base total", "95% interval", "",    NULL};
+	static const char *const of_shares[] = {"Share of slots", "Base", "New", "Change",
+						"95% interval",	  "",	  NULL};
+	struct sheet *sheet =
+		add_sheet(list, "What changed", comparison->by_shares ? of_shares : of_slots);
+
+	if (!comparison->by_shares)
+		add_node(sheet, comparison, SLOTS);
+	for (int node = 0; node < TD_LEVEL1_NODES; node++) {
+		if (node < TD_PARENTS || is_known(&comparison->total[node]))
+			add_node(sheet, comparison, node);
+		for (int child = 0; node < TD_PARENTS && child < 2; child++)
+			if (is_known(&comparison->total[td_first_child(node) + child]))
+				add_node(sheet, comparison, td_first_child(node) + child);
+	}
+	scale_bars(sheet);
+}
+
+static void add_times(sheets *list, const struct comparison *comparison)
+{
+	static const char *const heads[] = {"Beside slots", "Base", "New", "Change",
+					    "95% interval", "",	    NULL};
+	static const char *const titles[] = {"Cycles", "Instructions", "Wall time", "User time",
+					     "System time"};
+	struct sheet *sheet = add_sheet(list, "Slots are not time", heads);
+
+	for (int quantity = CYCLES; quantity < QUANTITIES; quantity++) {
+		const struct change *change = &comparison->total[quantity];
+		struct sheet_row *row = sheet_add_row(sheet, titles[quantity - CYCLES]);
+
+		for (int side = 0; side < SIDES; side++)
+			sheet_cell(row, "%s",
+				   (quantity < WALL ? figure_count
+						    : figure_seconds)(change->mean[side])
+					   .text);
+		sheet_cell(row, "%s",
+			   signed_percent(comparison, change->delta / change->mean[BASE]).text);
+		sheet_cell(row, "%s", interval_words(comparison, change, change->mean[BASE]).text);
+		row->faint = !change->clear;
+		sheet_cell(row, "%s", !change->clear ? "" : change->delta > 0 ? "grew" : "fell");
+	}
+}
+
+static void add_matched_row(struct sheet *sheet, const struct comparison *comparison,
+			    const struct matched *view, const struct matched_row *matched)
+{
+	double whole = comparison->total[SLOTS].mean[BASE];
+	char *label = matched_label(view, matched);
+	struct sheet_row *row = sheet_add_row(sheet, label);
+	bool named =
+		matched->cause >= 0 && (matched->lead.clear || isnan(matched->lead.strict_margin));
+
+	free(label);
+	row->node = matched->cause;
+	row->length = matched->slots.delta / whole;
+	for (int side = 0; side < SIDES; side++)
+		sheet_cell(row, "%s",
+			   matched->present[side] ? figure_count(matched->slots.mean[side]).text
+						  : "absent");
+	add_signed_count(row, matched->slots.delta);
+	sheet_cell(row, "%s", signed_percent(comparison, matched->slots.delta / whole).text);
+	sheet_cell(row, "%s", interval_words(comparison, &matched->slots, whole).text);
+	add_mark(row, comparison, &matched->lead, named ? quantity_words(matched->cause).text : "");
+}
+
+static void add_view(sheets *list, const struct comparison *comparison, enum matched_view which,
+		     size_t most)
+{
+	static const char *const titles[MATCHED_VIEWS][2] = {
+		{"Regions", "Region"}, {"Threads by name", "Thread"}, {"Functions", "Function"}};
+	const char *const heads[] = {titles[which][1], "Base",	       "New",	 "Change",
+				     "Of base total",  "95% interval", "Mostly", NULL};
+	const struct matched *view = &comparison->views[which];
+
+	if (!view->rows.count)
+		return;
+
+	struct sheet *sheet = add_sheet(list, titles[which][0], heads);
+
+	for (size_t i = 0; i < view->rows.count && i < most; i++)
+		add_matched_row(sheet, comparison, view, &view->rows.at[i]);
+	sheet->omitted = view->rows.count - sheet->rows.count;
+	scale_bars(sheet);
+}
+
+struct page page_of(const struct comparison *comparison, size_t most_rows)
+{
+	const struct side *base = comparison->sides[BASE], *new = comparison->sides[NEW];
+	struct page page = {
+		.heading = format_text(
+			"%s from %s (%zu run%s) to %s (%zu run%s)",
+			comparison->estimate ? "Estimated change" : "Change", base->name,
+			base->table.runs.count, base->table.runs.count == 1 ? "" : "s", new->name,
+			new->table.runs.count, new->table.runs.count == 1 ? "" : "s"),
+	};
+
+	vec_for_each(gate, comparison->gates)
+		vec_push(&page.gates, gate_sentence(comparison, gate));
+	add_categories(&page.sheets, comparison);
+	add_times(&page.sheets, comparison);
+	for (int view = 0; view < MATCHED_VIEWS; view++)
+		add_view(&page.sheets, comparison, view, most_rows);
+	return page;
+}
+
+void page_free(struct page *page)
+{
+	free(page->heading);
+	sentences_free(&page->gates);
+	sheets_free(&page->sheets);
+}
