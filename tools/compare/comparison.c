@@ -5,6 +5,8 @@
 #define SHOWN_RISK 0.05
 /* Under the 5% that is promised, since Welch's test is itself an approximation. */
 #define FAMILY_RISK 0.04
+/* The total is what most changes move, so it gets this part of the risk and the nodes the rest. */
+#define RISK_OF_TOTAL 0.2
 /* A change below this part of the base is not called clear, however steady the runs are. */
 #define LEAST_CHANGE 0.001
 
@@ -35,7 +37,6 @@ static struct change change_between(const struct moments *base, const struct mom
 	return change;
 }
 
-/* What 8-bit shares can misplace, which repeats do not average away. */
 static double rounding_of(const struct comparison *comparison)
 {
 	double bound = 0;
@@ -43,8 +44,7 @@ static double rounding_of(const struct comparison *comparison)
 	for (int side = 0; side < SIDES; side++) {
 		const struct td_breakdown *total = &comparison->sides[side]->result.total;
 
-		if (total->rounding_error > 0)
-			bound += total->rounding_error * (comparison->by_shares ? 1 : total->slots);
+		bound += steady_rounding(total) * (comparison->by_shares ? 1 : total->slots);
 	}
 	return bound;
 }
@@ -55,11 +55,13 @@ static void compare_totals(struct comparison *comparison, const struct samples *
 	double whole = comparison->by_shares ? 1 : base[SLOTS].mean;
 	int tests = 0;
 
-	for (int quantity = 0; quantity <= SLOTS; quantity++)
+	for (int quantity = 0; quantity < SLOTS; quantity++)
 		tests += base[quantity].count && new[quantity].count;
 	for (int quantity = 0; quantity < QUANTITIES; quantity++) {
 		struct test test = {
-			.risk = comparison->risk / (tests ?: 1),
+			.risk = comparison->risk * (quantity < SLOTS
+							    ? (1 - RISK_OF_TOTAL) / (tests ?: 1)
+							    : RISK_OF_TOTAL),
 			.floor = quantity < SLOTS
 					 ? fmax(LEAST_CHANGE * whole, rounding_of(comparison))
 					 : LEAST_CHANGE * base[quantity].mean,

@@ -7,6 +7,7 @@
 #define MOST_WIDTH_SHIFT 0.05
 #define MOST_MIX_SHIFT 0.05
 #define LOW_COVERAGE 0.9
+#define COARSE_ROUNDING 0.02
 /* The part of a change that a node or a row must hold to be named for it. */
 #define MOSTLY 0.5
 
@@ -206,7 +207,10 @@ static char *judge_categories(struct comparison *comparison)
 	if (node < 0 && comparison->by_shares)
 		return format_text("%s: no clear change", lead);
 	if (node < 0)
-		return format_text("%s or in any category", lead);
+		return format_text("%s%s", lead,
+				   isnan(comparison->total[TD_BACKEND_BOUND].delta)
+					   ? ""
+					   : " or in any category");
 
 	const struct change *change = &comparison->total[node];
 	const char *verb = change->delta > 0 ? "grew" : "fell";
@@ -239,6 +243,14 @@ static void note_side(struct comparison *comparison, const struct side *side)
 	if (side->result.total.coverage < LOW_COVERAGE)
 		vec_push(notes, format_text("%s: only %s of the time was counted.", side->name,
 					    figure_percent(side->result.total.coverage, 0).text));
+	if (side->result.total.rounding_error > COARSE_ROUNDING)
+		vec_push(notes,
+			 format_text("%s: 8-bit shares may be off by up to %.0f points; --method "
+				     "counters is exact.",
+				     side->name, ceil(100 * side->result.total.rounding_error)));
+	if (side->result.total.doubt != TD_SOUND && side->result.total.slots > 0)
+		vec_push(notes, format_text("%s: categories are n/a, since %s.", side->name,
+					    td_doubt_text(side->result.total.doubt)));
 	if (side->result.total.approximate)
 		vec_push(notes,
 			 format_text("%s: slots are approximate, from the cycles of a core that "

@@ -1,6 +1,8 @@
 #include "tools/compare/samples.h"
 #include <math.h>
 
+#define HALF_A_STEP (0.5 / 255)
+
 /* One view of one side, within the run that is being read. */
 struct tally {
 	const struct paths *names;
@@ -51,6 +53,11 @@ static void add_nodes(struct moments *of, const struct td_breakdown *breakdown, 
 		moments_add(&of[node], breakdown->share[node] * whole, 1);
 }
 
+double steady_rounding(const struct td_breakdown *breakdown)
+{
+	return fmin(breakdown->rounding_error, HALF_A_STEP);
+}
+
 static void close_rows(struct tally *tally, size_t runs)
 {
 	vec_for_each(touched, &tally->touched) {
@@ -59,8 +66,9 @@ static void close_rows(struct tally *tally, size_t runs)
 
 		td_sum_divide(&touched->sum, &breakdown);
 		add_nodes(row->of, &breakdown, breakdown.slots, 1);
-		if (breakdown.rounding_error > 0)
-			row->rounding += breakdown.rounding_error * breakdown.slots / (double)runs;
+		if (breakdown.slots > 0)
+			row->rounding +=
+				steady_rounding(&breakdown) * breakdown.slots / (double)runs;
 		row->runs++;
 		tally->slot[touched->id] = 0;
 	}

@@ -20,4 +20,7 @@ struct samples {
 void samples_gather(struct samples *samples, struct comparison *comparison, int level);
 void samples_free(struct samples *samples);
 
+/* The part of the slots that 8-bit shares can misplace alike in every run, unseen as noise. */
+double steady_rounding(const struct td_breakdown *breakdown);
+
 #endif

@@ -143,6 +143,8 @@ void html_put_sheet(FILE *out, const struct sheet *sheet)
 		nested |= row->depth > 0;
 	}
 	html_put_element(out, "h2", sheet->title);
+	if (!sheet->rows.count)
+		return;
 	fprintf(out, "\n<div class=\"sheet%s\"><table%s>\n<thead><tr>",
 		sheet->rows.count > ROWS_UNSCROLLED ? " long" : "",
 		nested || sheet->rows.count < 3 || !bars ? "" : " class=\"sortable\"");

@@ -77,7 +77,8 @@ void markdown_put_sheets(FILE *out, const sheets *list)
 			markdown_put(out, sheet->title);
 			fputs("\n\n", out);
 		}
-		put_sheet(out, sheet);
+		if (sheet->rows.count)
+			put_sheet(out, sheet);
 	}
 }
 

@@ -217,8 +217,12 @@ static void add_cache_line(sheets *list, const struct table *table, const struct
 {
 	static const char *const heads[] = {"Offset",	 "Threads", "Loads",	"Stores",
 					    "Contended", "Field",   "Function", "Source"};
-	char *title = format_text("Cache line 0x%llx, %s: %s", (unsigned long long)line->address,
-				  line->symbol ?: "(unknown)", sharing_verdict(table, line));
+	char address[32];
+
+	snprintf(address, sizeof(address), " at 0x%llx", (unsigned long long)line->address);
+
+	char *title = format_text("Cache line of %s%s: %s", line->symbol ?: "(unknown)",
+				  line->address ? address : "", sharing_verdict(table, line));
 	struct sheet *sheet = sheets_add(list, title);
 
 	free(title);
