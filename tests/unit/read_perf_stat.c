@@ -205,6 +205,7 @@ Test(read_perf_stat, refuses_what_cannot_be)
 		 "more slots than there were"},
 		{"\n" METRICS(" ", -1000, 250, 750),
 		 "line 2: the count of slots, '-1000', is negative"},
+		{"1,500,000,,slots,1,100.00\n", "split over several fields"},
 		{"1.5E+09,,slots,1,100.00\n", "not a number"},
 		{" 1,000.000,000      slots\n", "not a number"},
 		{" 99999999999999999999      slots\n", "more than a counter"},

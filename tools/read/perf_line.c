@@ -97,9 +97,10 @@ static void take_percent(struct perf_line *line, const char *text)
 	const char *end;
 	double percent = decimal(text, &end);
 
-	if (percent > 100.5)
-		refuse(line->refusal, "line %zu: %s was counted for %g%% of the time",
-		       line->count.line, line->count.event.name->text, percent);
+	if (percent > 100.5 || (end > text && letter(*end)))
+		refuse(line->refusal,
+		       "line %zu: the percentage of the time that %s was counted is malformed",
+		       line->count.line, line->count.event.name->text);
 	if (!isnan(percent))
 		line->count.part = fmin(percent / 100, 1);
 }
@@ -255,6 +256,7 @@ static bool take_prefix(struct perf_line *line, const struct layout *layout)
 	double time = decimal(at, &after);
 
 	if (!isnan(time) && strspn(at, DIGITS) < (size_t)(after - at) &&
+	    at[strspn(at, DIGITS)] != *layout->separator &&
 	    (after == end || (*layout->separator ? skip(&after, layout->separator)
 						 : strchr(BLANKS, *after) != NULL))) {
 		line->count.time = time;
@@ -268,6 +270,9 @@ static bool take_prefix(struct perf_line *line, const struct layout *layout)
 	/* A core or a socket is followed by its number of processors. */
 	if (trim_end(at, digits, layout->separator) < digits)
 		*trim_end(at, digits, layout->separator) = '\0';
+	if (*layout->separator && digit(*at) && !at[strspn(at, DIGITS ",")])
+		refuse(line->refusal, "line %zu: the count of %s is split over several fields",
+		       line->count.line, line->count.event.name->text);
 	if (*at && !is_place(at))
 		return false;
 	add_to_place(line, at, strlen(at));

@@ -126,10 +126,10 @@ static void take_line(struct reader *reader, char *text)
 		take_heading(reader, heading + strlen(HEADING));
 	else if (strstr(text, "# started on "))
 		begin_run(reader);
-	else if (strcasestr(text, " seconds "))
-		take_seconds(reader, text);
 	else if (perf_line_parse(&line))
 		take_count(reader, &line);
+	else if (strcasestr(text, " seconds "))
+		take_seconds(reader, text);
 }
 
 /* Counts before the first interval are the program's own words. */
