@@ -41,15 +41,11 @@ time_merge() {
 	best_time report "${names[@]}"
 }
 
-status=0
+# judge TITLE SIZE MILLISECONDS MILLISECONDS_AT_TEN_TIMES
 judge() {
-	local small large
-	small=$("$1" "$2")
-	large=$("$1" $((10 * $2)))
-	printf '%-34s %6d: %5d ms  %6d: %5d ms\n' "$3" "$2" "$small" $((10 * $2)) "$large"
-	((small < 1000 && large < 20 * small)) || status=1
+	printf '%-34s %6d: %5d ms  %6d: %5d ms\n' "$1" "$2" "$3" $((10 * $2)) "$4"
+	(($3 < 1000 && $4 > 0 && $4 < 20 * $3))
 }
 
-judge time_compare 10000 'compare two runs, regions in each'
-judge time_merge 1000 'merge files of ten regions'
-exit $status
+judge 'compare two runs, regions in each' 10000 "$(time_compare 10000)" "$(time_compare 100000)"
+judge 'merge files of ten regions' 1000 "$(time_merge 1000)" "$(time_merge 10000)"

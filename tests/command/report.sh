@@ -16,6 +16,10 @@ for file in "$data"/perf-stat/*.txt; do
 	done
 	holds "$run" ".total | $checks"
 done
+for file in "$data"/perf-stat-emulated/*.txt; do
+	expect 0 'backend bound (50%)' report --json run.json "$file"
+	holds run.json '.total | (.slots / 4e9 - 1 | fabs) < 0.01 and (.retiring - 0.3 | fabs) < 0.01'
+done
 holds skl-unprivileged.json '.scope == "user" and .total.backend_bound == null'
 sed 's/$/\r/' "$data/perf-stat/icl-true-a.txt" | tr '[:upper:]' '[:lower:]' >crlf.txt
 expect 0 'Ice Lake' report - <crlf.txt

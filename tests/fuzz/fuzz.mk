@@ -25,6 +25,6 @@ fuzz: $(FUZZ)/saved $(FUZZ)/perf_stat
 	cp tests/data/*.json $(FUZZ)/saved-corpus
 	awk -v runs=2 -f tests/data/make-run.awk >$(FUZZ)/saved-corpus/breakdowns.json
 	$(FUZZ)/saved $(FUZZ_OPTIONS) $(FUZZ)/saved-corpus
-	$(FUZZ)/perf_stat $(FUZZ_OPTIONS) $(FUZZ)/perf_stat-corpus tests/data/perf-stat
+	$(FUZZ)/perf_stat $(FUZZ_OPTIONS) $(FUZZ)/perf_stat-corpus $(wildcard tests/data/perf-stat*)
 
 -include $(FUZZ_OBJECTS:.o=.d)

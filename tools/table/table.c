@@ -37,8 +37,8 @@ void table_add(struct table *table, struct key key, uint64_t calls, const struct
 	entry->calls += calls;
 	entry->span.enabled += span->enabled;
 	entry->span.hybrid |= span->hybrid;
-	for (const struct td_reading *more = span->readings; more < span->readings + span->count;
-	     more++) {
+	for (const struct td_reading *more = span->readings;
+	     more && more < span->readings + span->count; more++) {
 		struct td_reading *reading = find_reading(&entry->span, more);
 
 		reading->running += more->running;
