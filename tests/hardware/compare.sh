@@ -6,9 +6,13 @@ if (($# == 0)); then
 	build=$(dirname "${TOPDOWN:-build/topdown}")
 	"${CC:-cc}" -O2 -I. -Iinclude tests/hardware/compare_workload.c "$build/libtopdown.a" \
 		-lurcu-bp -pthread -o "$build/compare-workload"
-	for cpu in sapphirerapids icelake skylake zen4 alderlake; do
-		tests/vm/run --cpu $cpu --append nmi_watchdog=0 -- bash "$0" $cpu
+	# The kernel patches its scheduler at the first counter and after the last, which can crash a
+	# guest with two processors. So the hybrid keeps one software counter open throughout.
+	for cpu in sapphirerapids icelake skylake zen4; do
+		tests/vm/run --cpu $cpu --cpus 1 --append nmi_watchdog=0 -- bash "$0" $cpu
 	done
+	tests/vm/run --cpu alderlake --append nmi_watchdog=0 -- \
+		perf stat -e task-clock -o /dev/null -- bash "$0" alderlake
 	exit
 fi
 

@@ -113,19 +113,21 @@ static void weigh_core_types(const struct filler *filler, const struct perf_grou
 		runtimes += groups[pmu].most_runtime;
 		types += filler->present[pmu];
 	}
+
+	bool migrated = types > 1 && !filler->file->system_wide && parts > 0 && parts < 1.02;
+
 	for (int pmu = 0; pmu < PMUS; pmu++) {
-		weights[pmu] = 1;
-		if (pmu == PMU_PLAIN || filler->file->system_wide || parts > 1.02 || parts == 0)
-			continue;
-		/* Some versions of perf cut the percentage to a whole number. */
-		if (types > 1 && runtimes > 0)
+		if (!migrated || pmu == PMU_PLAIN)
+			weights[pmu] = 1;
+		else if (runtimes >
+			 0) /* Some versions of perf cut the percentage to a whole number. */
 			weights[pmu] = groups[pmu].most_runtime / runtimes;
 		else
-			weights[pmu] = groups[pmu].most_part / (types > 1 ? parts : 1);
-		if (types > 1 && parts < 0.97)
-			table_note(filler->file->table,
-				   "Events took turns, so each core type's weight is an estimate.");
+			weights[pmu] = groups[pmu].most_part / parts;
 	}
+	if (migrated && parts < 0.97)
+		table_note(filler->file->table,
+			   "Events took turns, so each core type's weight is an estimate.");
 }
 
 static void add_entry(const struct filler *filler, const struct perf_count *counts, size_t count)
@@ -145,7 +147,9 @@ static void add_entry(const struct filler *filler, const struct perf_count *coun
 	weigh_core_types(filler, groups, weights);
 	for (int pmu = 0; pmu < PMUS; pmu++) {
 		const struct perf_group *group = &groups[pmu];
-		double resident = weights[pmu] < 1 ? group->most_part : 1;
+		/* Of its own time; the slack is for a percentage that was cut short. */
+		double counted =
+			fmin((group->part + (weights[pmu] < 1 ? 0.01 : 0)) / weights[pmu], 1);
 		uint64_t enabled = group->most_part > 0 ? llround(length * weights[pmu]) : 0;
 
 		/* Plain events beside a core type's own are the same work again. */
@@ -159,7 +163,7 @@ static void add_entry(const struct filler *filler, const struct perf_count *coun
 			.uarch = uarch,
 			.core = table_core(table, perf_pmu_name(pmu), uarch),
 			.events = group->counted,
-			.running = (uint64_t)((double)enabled * fmin(group->part / resident, 1)),
+			.running = (uint64_t)((double)enabled * counted),
 			.rounding = group->counted & TD_ALL_METRICS ? INFINITY : 0,
 			.values = values[pmu],
 		};
