@@ -12,9 +12,8 @@
 struct candidate {
 	int uarch;
 	int evidence;
-	bool gives_shares;
+	bool gives_shares, wrong_width;
 	const char *impossible; /* why; NULL if the counts are possible */
-	bool wrong_width;
 	struct td_breakdown total;
 };
 
