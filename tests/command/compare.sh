@@ -1,7 +1,6 @@
 #!/bin/bash
 # topdown compare: verdicts, gates, refusals and each output.
-# shellcheck source=tests/command/expect.bash
-. tests/command/expect.bash
+. tests/saved_runs.sh
 
 make_run base.json runs=10
 make_run same.json runs=10 seed=2
@@ -9,55 +8,55 @@ make_run stalled.json runs=10 seed=3 stalls=650
 make_run leaner.json runs=10 seed=4 work=100
 gate=(--max-growth backend_bound=5%)
 
-expect 0 'No clear change' compare --max-growth slots=0% base.json same.json
-expect 1 'mostly backend bound, in region solve' compare "${gate[@]}" base.json stalled.json
+answers 0 'No clear change' compare --max-growth slots=0% base.json same.json
+answers 1 'mostly backend bound, in region solve' compare "${gate[@]}" base.json stalled.json
 has said 'FAILED backend_bound=5%'
-expect 0 'Passed' compare --max-growth backend_bound=15% base.json stalled.json
-expect 0 'Slots fell by 16.' compare "${gate[@]}" base.json leaner.json
+answers 0 'Passed' compare --max-growth backend_bound=15% base.json stalled.json
+answers 0 'Slots fell by 16.' compare "${gate[@]}" base.json leaner.json
 
-expect 1 'Slots grew' compare "${gate[@]}" --json out.json --csv out.csv --markdown out.md \
-	base.json same.json stalled.json
-holds out.json '[.comparisons[].outcome] == ["no_clear_change", "more_slots"]'
-holds out.json '.comparisons[1] | .gates[0].state == "tripped" and .regions[0].name == "solve"'
-holds out.json '.comparisons[1].total | .backend_bound.low < 15e7 and 15e7 < .backend_bound.high
-	and .instructions.base == null'
+answers 1 'Slots grew' compare "${gate[@]}" --json out.json --csv out.csv --markdown out.md \
+    base.json same.json stalled.json
+fits out.json '[.comparisons[].outcome] == ["no_clear_change", "more_slots"]'
+fits out.json '.comparisons[1] | .gates[0].state == "tripped" and .regions[0].name == "solve"'
+fits out.json '.comparisons[1].total | .backend_bound.low < 15e7 and 15e7 < .backend_bound.high
+    and .instructions.base == null'
 has out.csv 'base.json,stalled.json,hardware,total,,instructions,n/a,n/a'
 has out.md '**Slots grew by'
-expect 2 'is a comparison' report out.json
+answers 2 'is a comparison' report out.json
 
 # What cannot tell does not trip a gate, and says so.
 make_run once.json stalls=900
 make_run shared.json runs=10 stalls=900 width=2.5
-expect 0 'One hardware run cannot tell' compare "${gate[@]}" base.json once.json
+answers 0 'One hardware run cannot tell' compare "${gate[@]}" base.json once.json
 has said UNDECIDED
-expect 0 'slots per cycle shifted' compare "${gate[@]}" base.json shared.json
-expect 2 'not measured' compare --max-growth memory_bound=5% base.json stalled.json
+answers 0 'slots per cycle shifted' compare "${gate[@]}" base.json shared.json
+answers 2 'not measured' compare --max-growth memory_bound=5% base.json stalled.json
 
 make_run other.json runs=10 stalls=900 processor=Another
-expect 0 'only shares compare: backend bound grew from 45.8% to 59.4%' compare base.json other.json
-expect 2 'different processors' compare "${gate[@]}" base.json other.json
-expect 0 'only shares' compare "$data"/perf-stat/{icl-true-a,zen4-pi-l2}.txt
+answers 0 'only shares compare: backend bound grew from 45.8% to 59.4%' compare base.json other.json
+answers 2 'different processors' compare "${gate[@]}" base.json other.json
+answers 0 'only shares' compare "$data"/perf-stat/{icl-true-a,zen4-pi-l2}.txt
 
 make_run model.json source=model
 make_run model-stalled.json source=model stalls=620
 make_run kernel.json runs=10 scope=all
-expect 1 'Estimated slots grew by 10%,' compare "${gate[@]}" model.json model-stalled.json
-expect 2 'from the model' compare base.json model.json
-expect 2 'scopes differ' compare base.json kernel.json
+answers 1 'Estimated slots grew by 10%,' compare "${gate[@]}" model.json model-stalled.json
+answers 2 'from the model' compare base.json model.json
+answers 2 'scopes differ' compare base.json kernel.json
 
-expect 0 '\x1b[2J' compare --markdown names.md --csv names.csv "$data"/every-view.json{,}
+answers 0 '\x1b[2J' compare --markdown names.md --csv names.csv "$data"/every-view.json{,}
 lacks names.md '<img'
 has names.csv "\"'=1+1"
 
-expect 2 'at least one more' compare base.json
-expect 2 'not both' compare --command true base.json
-expect 2 'go with --command' compare --repeat 3 base.json same.json
-expect 2 "not 'speed=5%'" compare --max-growth speed=5% base.json same.json
-expect 2 'percentage' compare --max-growth slots=0.05 base.json same.json
+answers 2 'at least one more' compare base.json
+answers 2 'not both' compare --command true base.json
+answers 2 'go with --command' compare --repeat 3 base.json same.json
+answers 2 "not 'speed=5%'" compare --max-growth speed=5% base.json same.json
+answers 2 'percentage' compare --max-growth slots=0.05 base.json same.json
 
 # Commands take turns, wherever there is something to count with.
 if "$TOPDOWN" --output /dev/null -- true 2>/dev/null; then
-	expect 0 '(2 runs)' compare --repeat 2 --command 'echo a >>turns' --command 'echo b >>turns'
-	[[ $(tr -d '\n' <turns) == abba ]] || complain "the commands ran as $(xargs <turns)"
-	expect 2 'exited with status 3' compare --command 'exit 3' --command true
+    answers 0 '(2 runs)' compare --repeat 2 --command 'echo a >>turns' --command 'echo b >>turns'
+    [[ $(tr -d '\n' <turns) == abba ]] || failed "the commands ran as $(xargs <turns)"
+    answers 2 'exited with status 3' compare --command 'exit 3' --command true
 fi

@@ -1,4 +1,4 @@
-/* Two regions of known slots. Usage: compare_workload WORK STALLS, the rounds of each in "solve". */
+/* Two regions of known slots. Usage: work_and_stalls WORK STALLS, the rounds of each in "solve". */
 #include "tests/vm/guest.h"
 #include <stdlib.h>
 #include <topdown.h>
