@@ -33,7 +33,7 @@ test_perf_stat() {
 
     for style in '' '-x,' '-x; -r 2' -j '-r 2' '-I 100' '-I 100 -x,' '-I 100 -j' --all-user; do
         # shellcheck disable=SC2086 # a style is several words
-        perf stat $style -e "$1" -o perf.txt -- "${usual[@]}"
+        perf stat $style -e "$1" -o perf.txt -- "${usual[@]}" plain
         answers 0 'Pipeline slots' report --json run.json "${@:2}" perf.txt
         fits run.json '.total | [.slots / 1e9 - 1, .retiring - 0.3, .bad_speculation - 0.15,
             .frontend_bound - 0.05, .backend_bound - 0.5] | all(fabs < 0.015)'
