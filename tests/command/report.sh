@@ -1,0 +1,68 @@
+#!/bin/bash
+# topdown report: saved runs, perf stat's output, merging and bad input.
+. tests/saved_runs.sh
+
+comment() { sed -n "s/^# $2: //p" "$1"; }
+
+for file in "$data"/perf-stat/*.txt; do
+    uarch=$(comment "$file" uarch)
+    run=$(basename "$file" .txt).json
+    [[ $uarch ]] && answers 2 '--uarch' report "$file"
+    answers 0 'Pipeline slots' report ${uarch:+--uarch "$uarch"} --json "$run" "$file"
+    checks=true
+    for share in $(comment "$file" published); do
+        checks+=" and (100 * .${share%=*} - ${share#*=} | fabs) <= $(comment "$file" tolerance)"
+    done
+    fits "$run" ".total | $checks"
+done
+for file in "$data"/perf-stat-emulated/*.txt; do
+    answers 0 'backend bound (50%)' report --json run.json "$file"
+    fits run.json '.total | (.slots / 4e9 - 1 | fabs) < 0.01 and (.retiring - 0.3 | fabs) < 0.01'
+done
+fits skl-unprivileged.json '.scope == "user" and .total.backend_bound == null'
+sed 's/$/\r/' "$data/perf-stat/icl-true-a.txt" | tr '[:upper:]' '[:lower:]' >crlf.txt
+answers 0 'Ice Lake' report - <crlf.txt
+
+# What was saved reads back as it was, in every format.
+every=$data/every-view.json
+answers 0 'false sharing' report --json once.json --csv once.csv --markdown once.md "$every"
+answers 0 'false sharing' report --json twice.json once.json
+check 'a run is saved again as it was' cmp once.json twice.json
+answers 0 'Backend bound' report --level 1 "$every"
+lacks said 'Memory bound'
+
+# Names stay text.
+lacks said $'\e'
+has once.csv "\"'=1+1"
+has once.md '=1+1\|\\x1b\[2J\*a\*'
+lacks once.md '<img'
+
+answers 0 'Estimated' report --markdown - "$data/breakdowns-only.json"
+has said '| 40% |'
+
+# Files add up by slots.
+make_run small.json regions=1 work=700 stalls=100
+make_run large.json regions=1 work=100 stalls=2700
+answers 0 'The sum of 2 files' report --json sum.json small.json large.json
+fits sum.json '.total.slots == 4e9 and (.total.backend_bound - 0.7 | fabs) < 1e-6'
+fits sum.json '[.places[].name] == ["small.json", "large.json"] and (.regions | length) == 1'
+make_run kernel.json scope=all
+answers 2 'scopes differ' report small.json kernel.json
+answers 2 'from the model' report small.json "$data/breakdowns-only.json"
+
+head -c 700 once.json >cut.json
+sed 's/"format":1/"format":9/' once.json >newer.json
+printf '{"format":%s' "$(printf '[%.0s' {1..5000})" >deep.json
+: >empty
+truncate -s 1G huge
+answers 2 'cut.json: line ' report cut.json
+answers 2 'newer.json: format is 9' report newer.json
+answers 2 'depth' report deep.json
+answers 2 'empty: the file is empty' report empty
+answers 2 'huge: larger than the limit' report huge
+answers 2 'is NUL' report "$TOPDOWN"
+answers 2 'absent: No such file' report absent
+answers 2 'Is a directory' report .
+answers 2 'needs a file' report
+answers 2 "not 'pentium'" report --uarch pentium small.json
+answers 2 'impossible' report --uarch neoverse-n2 "$data/perf-stat/n2-false-sharing-a.txt"
