@@ -9,6 +9,8 @@
 #define RISK_OF_TOTAL 0.2
 /* A change below this part of the base is not called clear, however steady the runs are. */
 #define LEAST_CHANGE 0.001
+/* Nor is a row's below this part of the whole program. */
+#define LEAST_ROW_CHANGE 0.00001
 
 struct test {
 	double risk;
@@ -129,7 +131,8 @@ static void compare_view(struct comparison *comparison, const struct samples *sa
 	for (uint32_t id = 1; id <= count; id++) {
 		if (!base[id].runs && !new[id].runs)
 			continue;
-		test.floor = LEAST_CHANGE * base[id].of[SLOTS].mean;
+		test.floor = fmax(LEAST_CHANGE * base[id].of[SLOTS].mean,
+				  LEAST_ROW_CHANGE * comparison->total[SLOTS].mean[BASE]);
 		vec_push(&matched->rows, compare_row(&base[id], &new[id], test));
 		vec_last(&matched->rows)->id = id;
 	}
