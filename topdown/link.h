@@ -30,6 +30,7 @@ struct td_message {
 	uint32_t version, kind;
 	int32_t pid, tid;
 	uint8_t own_scope, own_events; /* the program chose others than the command's */
+	uint64_t opening_ns; /* CPU time in which trying out groups kept the inherited one off */
 	struct td_layout layout;
 	char text[512];
 };

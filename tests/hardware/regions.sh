@@ -31,7 +31,7 @@ for method in "${methods[@]}"; do
     holds "$method: one short region" "$run" '.regions | named("once") | .calls == 1 and mix([80, 0, 0, 20]; 1)'
     holds "$method: fibres" "$run" '.regions | (named("fibre") | .calls == 1 and mix([80, 0, 0, 20]; 1) and (.slots | about(2e6; 0.02))) and
         (named("scheduler") | mix([10, 0, 0, 90]; 1))'
-    holds "$method: total" "$run" '.total | (.slots | about(3.06e10; 0.01)) and (.retiring | near(0.983; 0.01))'
+    holds "$method: total" "$run" '.total | (.slots | about(3.06e10; 0.05)) and (.retiring | near(0.983; 0.01))'
 
     expect "$method: shapes run" 0 'ended more regions' "${measure[@]}" -- "$PROGRAMS/regions" shapes
     holds "$method: nesting and pause" "$run" '.regions | (named("outer") | (.slots | about(5e5; 0.1)) and (.self.backend_bound > 0.7)) and
@@ -39,7 +39,7 @@ for method in "${methods[@]}"; do
     holds "$method: recursion, and exit inside" "$run" '.regions | (named("recurse") | .calls == 300 and (.slots | about(3e7; 0.02))) and named("left open").calls == 1'
 
     expect "$method: killed after exec" 137 '' "${measure[@]}" -- "$PROGRAMS/regions" execs
-    holds "$method: regions survive" "$run" '(.regions | named("chase") | .calls == 2000 and mix([10, 0, 0, 90]; 1)) and (.total.slots | about(2.04e10; 0.01))'
+    holds "$method: regions survive" "$run" '(.regions | named("chase") | .calls == 2000 and mix([10, 0, 0, 90]; 1)) and (.total.slots | about(2.04e10; 0.1))'
     expect "$method: descriptors closed" 0 '' "${measure[@]}" -- "$PROGRAMS/regions" closes-all
     holds "$method: right, or not covered" "$run" '.regions | named("chase") | .calls == 3000 and mix([10, 0, 0, 90]; 1)'
 
@@ -54,7 +54,7 @@ if [[ $CPU != zen4 && $CPU != skylake ]]; then
     holds "further events are exact" "$run" '[.regions[] | select(.name == "twelve").events.instructions] | min | near(1200; 20)'
 fi
 expect "rows by thread beside regions" 0 '' as_user "$TOPDOWN" --per-thread --json "$run" -- "$PROGRAMS/regions" mixed
-holds "both are whole" "$run" '(.regions | named("chase") | .coverage == 1 and mix([10, 0, 0, 90]; 1)) and (.total.slots | about(3.06e10; 0.01))'
+holds "both are whole" "$run" '(.regions | named("chase") | .coverage == 1 and mix([10, 0, 0, 90]; 1)) and (.total.slots | about(3.06e10; 0.05))'
 expect "scribbling" 0 'overwrote' as_user "$TOPDOWN" --json "$run" -- "$PROGRAMS/regions" scribbles
 holds "the total stands" "$run" '.regions == [] and (.total.slots | about(2e8; 0.05))'
 

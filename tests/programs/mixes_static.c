@@ -102,6 +102,12 @@ static void later(void)
 	threads();
 }
 
+static void avx512(void)
+{
+	__asm__ volatile(
+		".byte 0x62, 0xf1, 0x7d, 0x48, 0xef, 0xc0"); /* vpxord %zmm0, %zmm0, %zmm0 */
+}
+
 int main(int argc, char **argv)
 {
 	if (argc > 2)
@@ -112,6 +118,7 @@ int main(int argc, char **argv)
 						{"crowd", crowd},
 						{"changes", changes},
 						{"later", later},
+						{"avx512", avx512},
 						{0}},
 			    argc, argv);
 }

@@ -102,6 +102,7 @@ static bool welcome(struct session *session, struct packet *packet, uint32_t thr
 			   "left out, and the coverage shows what it took from the total.");
 		return false;
 	}
+	session->opening += message->opening_ns;
 	if (expected > 1)
 		adopt_groups(session, &guest, packet);
 	vec_push(&session->collector->guests, guest);

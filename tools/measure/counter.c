@@ -169,11 +169,14 @@ void counters_flush(struct session *session)
 	if (shared) {
 		double left = fmax((double)enabled - (double)session->displaced, 0);
 
+		if (left > (double)running)
+			left = fmax(left - (double)session->opening, (double)running);
+
 		add(session, shared,
 		    &(struct td_span){.enabled = fabs(left - (double)running) <
 								 SKEW * (double)session->displaced
 							 ? running
 							 : (uint64_t)left});
 	}
-	session->displaced = 0;
+	session->displaced = session->opening = 0;
 }

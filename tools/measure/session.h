@@ -20,9 +20,10 @@ struct session {
 	struct table *latest;	  /* gathers the interval in progress, if that streams */
 	struct counter *counters; /* a list */
 	uint64_t displaced;	  /* time that overlays have accounted for since the last flush */
-	long unwatched_switches;  /* of tasks whose PERF_METRICS we did not watch; -1 if unknown */
-	struct tasks *tasks;	  /* NULL unless threads are followed */
-	struct code *code;	  /* NULL without --per-function and --sharing */
+	uint64_t opening; /* time that libtopdown spent opening them, which needs no counting */
+	long unwatched_switches; /* of tasks whose PERF_METRICS we did not watch; -1 if unknown */
+	struct tasks *tasks;	 /* NULL unless threads are followed */
+	struct code *code;	 /* NULL without --per-function and --sharing */
 	struct collector *collector;
 };
 

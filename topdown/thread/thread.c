@@ -98,7 +98,15 @@ __attribute__((destructor)) static void end_process(void)
 	has_exit_key = false;
 }
 
-static void tell_command(const struct td_thread *thread, int arena,
+static uint64_t cpu_time(void)
+{
+	struct timespec now = {0};
+
+	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+	return now.tv_sec * 1000000000ull + now.tv_nsec;
+}
+
+static void tell_command(const struct td_thread *thread, uint64_t start, int arena,
 			 const struct topdown_error *failure)
 {
 	const struct td_descriptors *descriptors = &thread->record->descriptors;
@@ -106,6 +114,7 @@ static void tell_command(const struct td_thread *thread, int arena,
 	struct td_message message = {.kind = TD_OPENED,
 				     .own_scope = setup->own_scope,
 				     .own_events = setup->own_events,
+				     .opening_ns = cpu_time() - start,
 				     .layout = setup->layout};
 	int fds[TD_LINK_MAX_FDS] = {arena}, count = 1;
 
@@ -127,6 +136,7 @@ static int fill_state(struct td_thread *thread, const struct topdown_options *op
 {
 	struct td_record *record = thread->record;
 	struct td_settings settings;
+	uint64_t start = cpu_time();
 	int arena = -1;
 
 	td_link_send(&(struct td_message){.kind = TD_CLAIM}, NULL, 0);
@@ -148,7 +158,7 @@ static int fill_state(struct td_thread *thread, const struct topdown_options *op
 		td_explain_map(error, status);
 		td_reader_close(&thread->reader);
 	}
-	tell_command(thread, status ? -1 : arena, error);
+	tell_command(thread, start, status ? -1 : arena, error);
 	if (arena >= 0)
 		close(arena);
 	/* Closing needs the leader, to stop the command's copy of the group. */
