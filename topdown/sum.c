@@ -74,10 +74,17 @@ static void add_pooled(struct td_sum *sum, const struct pooled *pooled, double s
 		return;
 	}
 
-	double slots = shares.slots * scale;
+	double slots = shares.slots * scale, most = pooled->uarch->width * count[EV_CYCLES] * scale;
+
+	/* After a reset the kernel can let a thread go on with another's PERF_METRICS and slots. */
+	if (pooled->counts.planned & TD_ALL_METRICS && pooled->rounding > 0 && most > 0 &&
+	    slots > 1.02 * most) {
+		sum->rounding += (slots - most) * most / slots;
+		slots = most;
+	}
 
 	sum->slots += slots;
-	sum->rounding += pooled->rounding * scale;
+	sum->rounding += pooled->rounding * slots / shares.slots;
 	sum->approximate |= shares.approximate;
 	for (int node = 0; node < TD_NODES; node++)
 		add_part(&sum->nodes[node], shares.of[node] * slots, slots);

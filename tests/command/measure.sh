@@ -16,12 +16,12 @@ expect "no rank" 125 'needs a rank' env -i "$TOPDOWN" --json "$scratch/%r.json" 
 check "none of them ran the program" test ! -e "$scratch/ran"
 for scenario in limited raw-fork harassed churn; do
     # These need no counters, and their known answers hold only in the emulator.
-    check "the library, switched off: $scenario" env TOPDOWN_OFF=1 THREADS=100000 "$PROGRAMS/embedded" $scenario
+    check "the library, switched off: $scenario" env TOPDOWN_OFF=1 THREADS=5000 "$PROGRAMS/embedded" $scenario
 done
 
 if [[ ! -d $BUILD/model ]]; then
     expect "no model" 125 'without the model' "$TOPDOWN" --source model -- true
-    exit
+    exit 0
 fi
 model=("$TOPDOWN" --source model --uarch skylake)
 

@@ -19,7 +19,7 @@ if [[ $CPU == skylake && -z $OPTIONS ]]; then
     holds "calls are exact" "$run" '.regions | named("chase").calls == 3000 and named("once").calls == 1'
     holds "coverage is honest" "$run" '.regions | named("chase").coverage < 0.9 and (named("once").backend_bound == null)'
     holds "what is given is right" "$run" '.regions | named("chase") | .retiring == null or (.retiring | near(0.1; 0.02))'
-    exit
+    exit 0
 fi
 
 for method in "${methods[@]}"; do
@@ -58,7 +58,7 @@ holds "both are whole" "$run" '(.regions | named("chase") | .coverage == 1 and m
 expect "scribbling" 0 'overwrote' as_user "$TOPDOWN" --json "$run" -- "$PROGRAMS/regions" scribbles
 holds "the total stands" "$run" '.regions == [] and (.total.slots | about(2e8; 0.05))'
 
-[[ $CPU == icelake ]] || exit
+[[ $CPU == icelake ]] || exit 0
 check "short-lived threads leak nothing" as_user "$PROGRAMS/embedded" churn
 says() { "${@:2}" | grep "$1"; }
 check "few descriptors" says 'out of file descriptors' as_user prlimit --nofile=6 "$PROGRAMS/embedded" limited

@@ -46,7 +46,7 @@ mount -t cgroup2 none /sys/fs/cgroup && mkdir /sys/fs/cgroup/box
 expect "--cgroup" 0 '' "$TOPDOWN" --cgroup box --json "$run" -- sh -c '"$0" phases; echo $$ >/sys/fs/cgroup/box/cgroup.procs; "$0" threads' "$mixes"
 holds "only the cgroup" "$run" '.total | mix([30, 15, 5, 50]; 1) and (.slots | about(4e10; 0.05))'
 
-[[ $CPU != alderlake ]] || exit
+[[ $CPU != alderlake ]] || exit 0
 expect "a processor goes offline" 0 '' "$TOPDOWN" --system-wide --by cpu --json "$run" -- sh -c "$mixes threads; echo 0 >/sys/devices/system/cpu/cpu1/online"
 holds "its counts are kept" "$run" '.total.slots | about(4e10; 0.05)'
 expect "an offline processor" 125 'offline' "$TOPDOWN" --cpus 1 --duration 0.1

@@ -27,7 +27,9 @@ struct td_reader {
 	uint64_t gaps;	 /* syncs that found nothing counting */
 	uint64_t missed; /* nanoseconds, where the layout is timed */
 	struct td_history {
-		uint64_t slots, switches, rounding; /* as of the last reset */
+		uint64_t slots, rounding; /* as of the last reset */
+		uint32_t switches;
+		bool suspect; /* the next slots may begin with another thread's */
 	} history;
 	struct td_lanes skipped[TD_THREAD_GROUPS]; /* counted, but not part of the totals */
 	struct td_lanes frozen[TD_THREAD_GROUPS];  /* the totals while paused */

@@ -127,23 +127,69 @@ static bool sync_from_pages(const struct td_reader *reader, struct td_view *view
 	return false;
 }
 
-/* A restore after each context switch rounds PERF_METRICS again. */
-static uint64_t note_reset(struct td_reader *reader, unsigned group, uint64_t slots)
+/* In quarters: a page's lock grows by two as its group leaves the PMU, and by two as it returns. */
+static uint32_t count_switches(const struct td_reader *reader, unsigned group)
 {
-	struct td_history *history = &reader->history;
-	struct rusage usage;
-	uint64_t switches = 0;
+	struct rusage usage = {0};
 
 	if (reader->pages)
-		switches = page_of(reader, group, 0)->lock / 4;
-	else if (getrusage(RUSAGE_THREAD, &usage) == 0)
-		switches = usage.ru_nvcsw + usage.ru_nivcsw;
+		return page_of(reader, group, 0)->lock;
+	getrusage(RUSAGE_THREAD, &usage);
+	return 4 * (usage.ru_nvcsw + usage.ru_nivcsw);
+}
+
+/* A restore after each context switch rounds PERF_METRICS again. */
+static void note_reset(struct td_history *history, uint64_t slots, uint32_t switches)
+{
 	if (slots > history->slots) {
-		history->rounding += (switches - history->switches + 1) * (slots - history->slots);
+		history->rounding +=
+			((switches - history->switches) / 4 + 1) * (slots - history->slots);
 		history->slots = slots;
 		history->switches = switches;
 	}
-	return history->rounding;
+}
+
+/*
+ * The kernel saves nothing of a thread that is switched out with zero slots, and restores nothing
+ * when it returns (icl_set_topdown_event_period): it goes on with what another thread left in the
+ * registers. That can follow any reset when the kernel is not counted, so if a switch came with
+ * ours, we read again and drop the difference.
+ */
+static bool read_and_reset(struct td_reader *reader, unsigned group, struct td_group_values *values)
+{
+	const struct td_group *opened = &reader->descriptors->groups[group];
+	const struct td_layout *layout = &reader->setup->layout;
+	struct td_history *history = &reader->history;
+	uint32_t switches = count_switches(reader, group);
+
+	reader->generation++;
+	if (td_group_read(opened, values))
+		return false;
+
+	bool sound = !history->suspect || values->values[0] == history->slots;
+
+	history->suspect &= sound;
+	note_reset(history, values->values[0], switches);
+	for (int attempt = 0; switches != count_switches(reader, group); attempt++) {
+		struct td_group_values before = *values;
+		const uint64_t *now = values->values, *then = before.values;
+		uint64_t *skipped = reader->skipped[group].of;
+
+		switches = count_switches(reader, group);
+		if (attempt == ATTEMPTS || td_group_read(opened, values))
+			return false;
+		for_each_bit(event, opened->events) {
+			if (layout->groups[group].read & TD_BIT(event))
+				*skipped++ +=
+					(*now - *then) * (TD_ALL_METRICS & TD_BIT(event) ? 255 : 1);
+			now++, then++;
+		}
+		/* On another kind of core now, the thread will meet the leftovers only later. */
+		history->suspect |= layout->hybrid && values->running == before.running;
+		history->slots = values->values[0];
+		history->switches = switches;
+	}
+	return sound;
 }
 
 static bool total_by_call(struct td_reader *reader, struct td_view *view, unsigned group)
@@ -152,8 +198,11 @@ static bool total_by_call(struct td_reader *reader, struct td_view *view, unsign
 	uint64_t *lane = view->totals[group].of;
 	struct td_group_values values;
 
-	if (!td_descriptor_is_ours(reader->descriptors, group, 0) ||
-	    td_group_read(&reader->descriptors->groups[group], &values))
+	if (!td_descriptor_is_ours(reader->descriptors, group, 0))
+		return false;
+	if (layout->read & TD_ALL_METRICS
+		    ? !read_and_reset(reader, group, &values)
+		    : td_group_read(&reader->descriptors->groups[group], &values) != 0)
 		return false;
 
 	const uint64_t *value = values.values;
@@ -161,10 +210,8 @@ static bool total_by_call(struct td_reader *reader, struct td_view *view, unsign
 	for (td_event_set left = layout->opened; left; left &= left - 1, value++)
 		if (left & -left & layout->read)
 			*lane++ = *value * (left & -left & TD_ALL_METRICS ? 255 : 1);
-	if (layout->read & TD_ALL_METRICS) {
-		reader->generation++;
-		lane[TD_LANE_ROUNDING] = note_reset(reader, group, values.values[0]);
-	}
+	if (layout->read & TD_ALL_METRICS)
+		lane[TD_LANE_ROUNDING] = reader->history.rounding;
 	if (reader->setup->layout.timed) {
 		lane[TD_LANE_ENABLED] = values.enabled;
 		lane[TD_LANE_RUNNING] = values.running;
