@@ -61,6 +61,7 @@ icelake)
     expect "further events" 0 '' "$TOPDOWN" --event TOPDOWN:BACKEND_BOUND_SLOTS,cache-misses,r00c5,INST_RETIRED:ANY_P --json "$run" -- "${mix[@]}"
     holds "libpfm4's wrong code is corrected" "$run" '.total | mix([30, 15, 5, 50]; 1) and (.events["TOPDOWN:BACKEND_BOUND_SLOTS"] | about(6e9; 0.2))'
 
+    rm "$run"
     perf stat -a -e '{slots,topdown-retiring}' -o /dev/null -- sleep 60 &
     sleep 3
     expect "a system-wide perf holds slots" 0 'holds the slots counter' as_user "$TOPDOWN" --json "$run" -- "${mix[@]}"
