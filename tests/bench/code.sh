@@ -11,6 +11,8 @@ if (($# == 0)); then
     exec tests/vm/run --timeout 1200 --pebs on -- bash "$0" sharing
 fi
 cd "$(mktemp -d)"
+# Keeps the kernel from lowering the rate between our run and the peer's.
+echo 0 >/proc/sys/kernel/perf_cpu_time_max_percent
 
 # The first run fills the guest's file cache.
 cost() {

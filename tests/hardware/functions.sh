@@ -7,6 +7,8 @@
 . tests/harness.sh
 run=$scratch/run.json
 echo 2 >/proc/sys/kernel/perf_event_paranoid
+# Emulated interrupts are slow, and the kernel would lower its limit on samples for that.
+echo 0 >/proc/sys/kernel/perf_cpu_time_max_percent
 
 # Usage: profile NAME OPTION... -- COMMAND...
 profile() {

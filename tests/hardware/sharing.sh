@@ -6,6 +6,8 @@
 . tests/harness.sh
 run=$scratch/run.json
 echo 2 >/proc/sys/kernel/perf_event_paranoid
+# Emulated interrupts are slow, and the kernel would lower its limit on samples for that.
+echo 0 >/proc/sys/kernel/perf_cpu_time_max_percent
 
 if [[ $OPTIONS != *pebs* ]]; then
     expect 'missing memory sampling is told' 0 'Cache lines are n/a' \

@@ -49,7 +49,7 @@ static struct table rank(uint64_t contended, bool by_hits)
 	struct table table = {0};
 
 	sample(&traffic, 1, 0x40, HIT, 20);
-	sample(&traffic, 2, 0x48, STORE(HIT), 1);
+	sample(&traffic, 2, 0x48, STORE(HIT), 3);
 	sample(&traffic, 1, 0x80, contended, 5);
 	sample(&traffic, 2, 0x80, STORE(PERF_MEM_S(LVL, NA)), 3);
 	sample(&traffic, 2, 0x80, STORE(PERF_MEM_S(LVL, L1)), 1);
@@ -63,7 +63,7 @@ Test(traffic, keeps_stores_without_a_level)
 {
 	struct table table = rank(CONTENDED, false);
 
-	cr_assert_eq(table.cache_lines.count, 1);
+	cr_assert_eq(table.cache_lines.count, 2);
 	cr_expect_eq(table.cache_lines.at->address, 0x80);
 	cr_expect_str_eq(table.cache_lines.at->kind, "true");
 	cr_expect_eq(table.cache_lines.at->stores, 6);

@@ -5,6 +5,11 @@
 	(PERF_MEM_LVL_L1 | PERF_MEM_LVL_LFB | PERF_MEM_LVL_L2 | PERF_MEM_LVL_L3 |                  \
 	 PERF_MEM_LVL_REM_CCE1 | PERF_MEM_LVL_REM_CCE2)
 
+enum {
+	/* Without a contended load, it takes this many samples on both sides to suspect a line. */
+	ENOUGH_SAMPLES = 3
+};
+
 struct line {
 	/* A process and an address; for memory that processes share, a module and an offset. */
 	struct line_key {
@@ -15,7 +20,9 @@ struct line {
 	const char *mapping;
 	struct touch *touches; /* a list */
 	uint64_t hits, contended_loads;
-	bool written, several_threads;
+	int first_tid;
+	uint64_t by_first, by_others; /* samples */
+	bool written;
 	UT_hash_handle hh;
 };
 
@@ -67,7 +74,6 @@ static struct touch *touch_of(struct traffic *traffic, const struct memory_sampl
 	if (!touch) {
 		touch = allocate(1, sizeof(*touch));
 		*touch = (struct touch){key, line->touches};
-		line->several_threads |= line->touches && line->touches->key.tid != key.tid;
 		line->touches = touch;
 		HASH_ADD(hh, traffic->touches, key, sizeof(key), touch);
 	}
@@ -85,6 +91,8 @@ void traffic_add(struct traffic *traffic, const struct memory_sample *sample, bo
 	struct touch *touch = touch_of(traffic, sample);
 	struct line *line = touch->key.line;
 
+	line->first_tid = line->first_tid ?: sample->tid;
+	*(sample->tid == line->first_tid ? &line->by_first : &line->by_others) += 1;
 	if (is_store) {
 		touch->stores++;
 		touch->stores_unreported += level & PERF_MEM_LVL_NA ||
@@ -128,7 +136,7 @@ static void report(struct table *table, const struct line *line)
 }
 
 struct ranked {
-	uint64_t score;
+	uint64_t contended_loads;
 	const struct line *line;
 };
 
@@ -136,19 +144,20 @@ static int highest_first(const void *first, const void *second)
 {
 	const struct ranked *a = first, *b = second;
 
-	if (a->score != b->score)
-		return a->score < b->score ? 1 : -1;
+	if (a->contended_loads != b->contended_loads)
+		return a->contended_loads < b->contended_loads ? 1 : -1;
+	if (a->line->hits != b->line->hits)
+		return a->line->hits < b->line->hits ? 1 : -1;
 	return (a->line->address > b->line->address) - (a->line->address < b->line->address);
 }
 
-/* 0 leaves it out. A lone thread that moves between cores also finds its lines modified. */
-static uint64_t score(const struct traffic *traffic, const struct line *line, bool by_hits)
+/* A lone thread that moves between cores also finds its lines modified. */
+static bool is_suspect(const struct line *line)
 {
-	if (by_hits)
-		return line->hits;
-	if (!line->several_threads)
-		return 0;
-	return traffic->contended_loads ? line->contended_loads : line->written ? line->hits : 0;
+	if (line->contended_loads)
+		return line->by_others;
+	return line->written && line->by_first >= ENOUGH_SAMPLES &&
+	       line->by_others >= ENOUGH_SAMPLES;
 }
 
 void traffic_close(struct traffic *traffic, struct table *table, bool by_hits)
@@ -157,8 +166,8 @@ void traffic_close(struct traffic *traffic, struct table *table, bool by_hits)
 	VEC(struct ranked) ranking = {0};
 
 	for (const struct line *each = line; each; each = each->hh.next)
-		if (score(traffic, each, by_hits))
-			vec_push(&ranking, {score(traffic, each, by_hits), each});
+		if (by_hits ? each->hits > 0 : is_suspect(each))
+			vec_push(&ranking, {by_hits ? 0 : each->contended_loads, each});
 	if (ranking.count)
 		qsort(ranking.at, ranking.count, sizeof(*ranking.at), highest_first);
 	for (size_t i = 0; i < ranking.count && i < MOST_CACHE_LINES; i++)
