@@ -63,6 +63,7 @@ fi
 
 profile 'short calls' -- "$PROGRAMS/functions" 300 brief
 holds 'short calls are marked as blended' "$run" '.functions | named("chaser").blended'
+check 'and stay so in a report' grep -q 'chaser.*blended' <("$TOPDOWN" report "$run")
 
 profile dlopen -- "$PROGRAMS/functions" 300 library
 holds 'a library from dlopen' "$run" '.functions | named("erf").module | test("libm.so")'

@@ -110,6 +110,7 @@ static void read_paths(struct paths *paths, struct field list, unsigned most_dep
 		if (module.json && *field_text(module))
 			vec_last(&paths->list)->module = field_copy(module);
 		vec_last(&paths->list)->source = field_copy(field_element(&path, 3));
+		vec_last(&paths->list)->blended = json_is_true(field_element(&path, 4).json);
 	}
 }
 

@@ -177,11 +177,13 @@ static void put_paths(struct writer *writer, const char *key, const struct paths
 	open_part(writer, key, '[');
 	vec_for_each(path, &paths->list)
 		put(writer, NULL,
-		    json_pack("[Iss*s*]", (json_int_t)path->parent, path->name,
-			      path->module
-				      ?: path->source ? ""
-						      : NULL,
-			      path->source));
+		    path->blended ? json_pack("[Iss?s?b]", (json_int_t)path->parent, path->name,
+					      path->module, path->source, true)
+				  : json_pack("[Iss*s*]", (json_int_t)path->parent, path->name,
+					      path->module
+						      ?: path->source ? ""
+								      : NULL,
+					      path->source));
 	close_part(writer, ']');
 }
 

@@ -142,8 +142,11 @@ static void add_caveats(struct sheet_row *cells, const struct columns *columns,
 		snprintf(rounding, sizeof(rounding), ", rounding up to %.0f points",
 			 ceil(all->rounding_error * 100));
 	if (columns->sampled && row->calls > 0)
-		snprintf(sampling, sizeof(sampling), ", slots ±%s",
-			 figure_percent(sampling_error(row->calls), 0).text);
+		snprintf(sampling, sizeof(sampling), ", slots ±%s%s",
+			 figure_percent(sampling_error(row->calls), 0).text,
+			 columns->result->table->functions.list.at[row->id - 1].blended
+				 ? ", blended"
+				 : "");
 
 	char *text = format_text("%s%s%s%s", td_doubt_text(all->doubt) ?: "", coverage, rounding,
 				 sampling);
