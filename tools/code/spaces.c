@@ -58,6 +58,16 @@ static const struct mapping *next_older(struct walk *walk)
 	return NULL;
 }
 
+static const struct mapping *newest_at(struct walk walk, uint64_t address)
+{
+	const struct mapping *mapping;
+
+	while ((mapping = next_older(&walk)))
+		if (address >= mapping->start && address < mapping->end)
+			break;
+	return mapping;
+}
+
 static void remember(struct spaces *spaces, int pid, struct change change)
 {
 	struct space *space;
@@ -97,7 +107,13 @@ static void add_mapping(struct spaces *spaces, uint64_t time, const struct mmap2
 		mapping.module = modules_intern(&spaces->modules, nameless ? "[anon]" : path,
 						record->pid, record->inode, record->generation);
 	}
-	remember(spaces, record->pid, (struct change){time, mapping});
+
+	const struct mapping *before =
+		newest_at(walk_from(spaces, (struct moment){record->pid, time}), mapping.start);
+
+	/* An allocator maps the same plain memory over and over, which would fill the history. */
+	if (!nameless || !before || before->module != mapping.module || before->end < mapping.end)
+		remember(spaces, record->pid, (struct change){time, mapping});
 }
 
 void spaces_read_record(void *context, const struct perf_event_header *record)
@@ -183,13 +199,7 @@ static struct walk walk_up_to_date(struct spaces *spaces, struct moment moment)
 
 const struct mapping *spaces_find(struct spaces *spaces, struct moment moment, uint64_t address)
 {
-	struct walk walk = walk_up_to_date(spaces, moment);
-	const struct mapping *mapping;
-
-	while ((mapping = next_older(&walk)))
-		if (address >= mapping->start && address < mapping->end)
-			break;
-	return mapping;
+	return newest_at(walk_up_to_date(spaces, moment), address);
 }
 
 struct place spaces_find_code(struct spaces *spaces, struct moment moment, uint64_t address)
