@@ -37,10 +37,10 @@ peak() {
 }
 
 if [[ $1 == functions ]]; then
-    work="$programs/sharing 10000000 padded"
-    row '--per-function, user code' '20 M calls' "$work" '--per-function --scope user' \
+    work="$programs/sharing 3000000 padded"
+    row '--per-function, user code' '6 M calls' "$work" '--per-function --scope user' \
         'perf record -g + report' 'perf record -g -e cycles:u' 'perf report'
-    row '--per-function, with the kernel' '20 M calls' "$work" --per-function \
+    row '--per-function, with the kernel' '6 M calls' "$work" --per-function \
         'perf record -g + report' 'perf record -g -e cycles' 'perf report'
     printf -- '--per-function memory\t10 times the samples\t%d\tthe shorter run\t%d\tKiB\n' \
         "$(peak 2000)" "$(peak 200)"

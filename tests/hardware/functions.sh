@@ -23,7 +23,7 @@ adds_up() {
 }
 
 known_mixes() {
-    profile "$1" "${@:2}" -- "$PROGRAMS/functions"
+    profile "$1" "${@:2}" -- "$PROGRAMS/functions" 1500
     holds "$1: the main thread's functions" "$run" '.functions |
         (named("chaser") | mix([10, 0, 0, 90]; 3) and .samples > 20) and
         (named("brancher") | mix([20, 60, 20, 0]; 3))'
@@ -51,10 +51,10 @@ if [[ $CPU == sapphirerapids ]]; then
     kill $!
     holds 'a library that was loaded before' "$run" '.functions | named("erf").samples > 0'
 
-    # The program keeps us from reading its samples until it ends.
+    # The program keeps us from reading its samples for a while.
     # shellcheck disable=SC2016 # the inner shell expands these
-    profile 'a full ring' --frequency 3000 -- bash -c \
-        'kill -STOP $PPID; for ((i = 0; i < 150000; i++)); do :; done; kill -CONT $PPID; sleep 1; :'
+    profile 'a full ring' --frequency 3900 -- bash -c \
+        'kill -STOP $PPID; while ((SECONDS < 8)); do :; done; kill -CONT $PPID; while ((SECONDS < 10)); do :; done'
     holds 'lost samples are told, and their work is kept apart' "$run" \
         '(.notes | any(test("lost [1-9]"))) and (.functions | named("(unattributed)").slots > 0)'
     adds_up 'a full ring'

@@ -81,7 +81,7 @@ static void read_sample(struct stream *stream, const uint64_t *body)
 	struct samples *samples = stream->samples;
 	const struct td_group_values *now = (const void *)(body + 1);
 	const uint64_t *chain = (const uint64_t *)now->values + now->count;
-	uint64_t values[TD_MAX_GROUP_EVENTS];
+	uint64_t values[TD_MAX_GROUP_EVENTS] = {0};
 	struct td_reading counted = stream->group;
 	uint32_t frame = 0;
 

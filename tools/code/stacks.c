@@ -8,7 +8,7 @@
 #define BLENDED 0.1
 
 enum {
-	REMEMBERED = 8
+	REMEMBERED = 16
 };
 
 struct frame {
