@@ -21,7 +21,7 @@
 		[EV_RECOVERY] = {(recovery), "INT_MISC.RECOVERY_CYCLES"},                          \
 		[EV_CORE_RECOVERY] = {(recovery) | ANY_THREAD, "INT_MISC.RECOVERY_CYCLES_ANY"}
 
-#define BEFORE_SKYLAKE(executed, name)                                                             \
+#define BEFORE_SKYLAKE(executed, first, second, third)                                             \
 	SHARED_EVENTS(0x30d | CMASK(1)),                                                           \
 		[EV_MEMORY_STALLS] =                                                               \
 			{0x6a3 | CMASK(6),                                                         \
@@ -31,19 +31,19 @@
 		[EV_STORE_STALLS] = {0x8a2, "RESOURCE_STALLS.SB"},                                 \
 		[EV_MICROCODE] = {0x3079, "IDQ.MS_UOPS"},                                          \
 		[EV_SCHEDULER_EMPTY] = {0x15e, "RS_EVENTS.EMPTY_CYCLES"},                          \
-		[EV_EXECUTED_1] = {(executed) | CMASK(1),                                          \
-				   name ",cmask=1 UOPS_EXECUTED.CYCLES_GE_1_UOP_EXEC"},            \
-		[EV_EXECUTED_2] = {(executed) | CMASK(2),                                          \
-				   name ",cmask=2 UOPS_EXECUTED.CYCLES_GE_2_UOPS_EXEC"},           \
-		[EV_EXECUTED_3] = {(executed) | CMASK(3),                                          \
-				   name ",cmask=3 UOPS_EXECUTED.CYCLES_GE_3_UOPS_EXEC"}
+		[EV_EXECUTED_1] = {(executed) | CMASK(1), (first)},                                \
+		[EV_EXECUTED_2] = {(executed) | CMASK(2), (second)},                               \
+		[EV_EXECUTED_3] = {(executed) | CMASK(3), (third)}
 
 static const struct td_encoding haswell_events[TD_EVENTS] = {
-	BEFORE_SKYLAKE(0x2b1, "UOPS_EXECUTED.CORE"),
+	BEFORE_SKYLAKE(0x2b1, "UOPS_EXECUTED.CORE,cmask=1", "UOPS_EXECUTED.CORE,cmask=2",
+		       "UOPS_EXECUTED.CORE,cmask=3"),
 };
 
 static const struct td_encoding broadwell_events[TD_EVENTS] = {
-	BEFORE_SKYLAKE(0x1b1, "UOPS_EXECUTED.THREAD"),
+	BEFORE_SKYLAKE(0x1b1, "UOPS_EXECUTED.CYCLES_GE_1_UOP_EXEC",
+		       "UOPS_EXECUTED.CYCLES_GE_2_UOPS_EXEC",
+		       "UOPS_EXECUTED.CYCLES_GE_3_UOPS_EXEC"),
 };
 
 static const struct td_encoding skylake_events[TD_EVENTS] = {

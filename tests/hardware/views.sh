@@ -42,6 +42,7 @@ holds "the whole system" "$run" '.total | mix([30, 15, 5, 50]; 1) and (.slots | 
 adds_up places
 
 mount -t cgroup2 none /sys/fs/cgroup && mkdir /sys/fs/cgroup/box
+echo +pids >/sys/fs/cgroup/cgroup.subtree_control
 # shellcheck disable=SC2016 # the inner shell's variables
 expect "--cgroup" 0 '' "$TOPDOWN" --cgroup box --json "$run" -- sh -c '"$0" phases; echo $$ >/sys/fs/cgroup/box/cgroup.procs; "$0" threads' "$mixes"
 holds "only the cgroup" "$run" '.total | mix([30, 15, 5, 50]; 1) and (.slots | about(4e10; 0.05))'

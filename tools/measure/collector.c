@@ -190,9 +190,11 @@ static void pass_on_options(const struct session *session)
 	const struct options *options = session->options;
 	const struct topdown_options *counting = &options->counting;
 
-	set_variable("TOPDOWN_METHOD",
-		     (const char *[]){NULL, "metrics", "counters"}[counting->method]);
-	set_variable("TOPDOWN_LEVEL", (const char *[]){NULL, "1", "2"}[counting->level]);
+	if (counting->method)
+		set_variable("TOPDOWN_METHOD",
+			     (const char *[]){NULL, "metrics", "counters"}[counting->method]);
+	if (counting->level)
+		set_variable("TOPDOWN_LEVEL", (const char *[]){NULL, "1", "2"}[counting->level]);
 	set_variable("TOPDOWN_SCOPE", session->table->scope);
 	set_variable("TOPDOWN_EVENTS", counting->events);
 	set_variable(TD_CLAIM_VARIABLE, session->thread_plan ? "1" : NULL);

@@ -65,6 +65,11 @@ static void open_on(struct session *session, unsigned core, const struct td_targ
 		table_note(session->table, "Processor %d went offline, and is left out.",
 			   target->cpu);
 		counter_close(session, counter);
+	} else if (status == -ENOENT && session->options->cgroup) {
+		fail("the perf_event controller is not on for %s\nFix: enable any controller in "
+		     "its parent's cgroup.subtree_control, or with cgroup v1 give its path under "
+		     "perf_event",
+		     session->options->cgroup);
 	} else if (status) {
 		td_explain_open(&error, status, session->plan->request.scope == TOPDOWN_SCOPE_ALL,
 				true);

@@ -331,6 +331,6 @@ sentences facts_of_result(const struct result *result)
 	if (table->has_sharing && !table->cache_lines.count)
 		vec_push(&facts, format_text("No cache line was contended."));
 	vec_for_each(note, &table->notes)
-		vec_push(&facts, format_text("%s", *note));
+		vec_push(&facts, format_text("Note: %s", *note));
 	return facts;
 }

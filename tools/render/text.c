@@ -1,12 +1,14 @@
 /* The table that people read: the tree, the verdict, then each view. */
 #include "tools/base/text.h"
 #include "tools/render/render.h"
+#include "tools/render/sheet.h"
 #include "tools/render/text_views.h"
 #include "tools/table/verdict.h"
 #include <math.h>
 
 enum {
-	BAR_WIDTH = 20
+	BAR_WIDTH = 20,
+	WIDEST_HEADING = 200
 };
 
 static void put_node(const struct terminal *terminal, const struct result *result, int node,
@@ -44,88 +46,36 @@ static void put_tree(const struct terminal *terminal, const struct result *resul
 	}
 }
 
-static void put_title(const struct terminal *terminal, const struct result *result)
+static void put_heading(const struct terminal *terminal, const struct result *result)
 {
-	const struct table *table = result->table;
-	char *title = result_title(result);
+	char *heading = heading_of_result(result);
+	int width = text_width(heading);
 
-	fprintf(terminal->out, "\n%s%s of ", terminal->bold,
-		table->source == SOURCE_MODEL ? "Estimated pipeline slots" : "Pipeline slots");
-	text_put_column(terminal->out, title, text_width(title) < 200 ? text_width(title) : 200);
-	fputs(terminal->plain, terminal->out);
-	if (table->runs.count > 1)
-		fprintf(terminal->out, " (mean of %zu runs)", table->runs.count);
-	fputs("\n\n", terminal->out);
-	free(title);
-}
-
-static void put_figures(FILE *out, const struct result *result)
-{
-	const struct td_breakdown *total = &result->total;
-	const struct table *table = result->table;
-	double ipc = total->tally[TD_INSTRUCTIONS] / total->tally[TD_CYCLES];
-
-	fprintf(out, "  %s slots, %s cycles, %s instructions, IPC ",
-		figure_count(total->slots).text, figure_count(total->tally[TD_CYCLES]).text,
-		figure_count(total->tally[TD_INSTRUCTIONS]).text);
-	fprintf(out, isfinite(ipc) ? "%.2f\n" : "n/a\n", ipc);
-	for (size_t i = 0; i < table->extras.count; i++) {
-		fprintf(out, "  %s ", figure_count(total->tally[TD_FIRST_EXTRA + i]).text);
-		text_put(out, table->extras.at[i]);
-		fputc('\n', out);
-	}
-	if (!isnan(result->times.wall))
-		fprintf(out, "  %s wall, %s user, %s system\n",
-			figure_seconds(result->times.wall).text,
-			figure_seconds(result->times.user).text,
-			figure_seconds(result->times.system).text);
-	if (table->source == SOURCE_MODEL)
-		return;
-	fputs("  ", out);
-	text_put(out, table->processor ?: "Unknown processor");
-	if (table->method) {
-		fputs(", method ", out);
-		text_put(out, table->method);
-	}
-	fprintf(out, ", coverage %s", figure_percent(total->coverage, 0).text);
-	if (total->rounding_error > 0)
-		fprintf(out, ", rounding error up to %.1f points",
-			ceil(total->rounding_error * 1000) / 10);
-	else if (isnan(total->rounding_error) && total->doubt == TD_SOUND)
-		fputs(", rounding error unknown", out);
-	fputc('\n', out);
-}
-
-static void put_line(FILE *out, const char *lead, const char *text)
-{
-	fprintf(out, "  %s", lead);
-	text_put(out, text);
-	fputc('\n', out);
+	fprintf(terminal->out, "\n%s", terminal->bold);
+	text_put_column(terminal->out, heading, width < WIDEST_HEADING ? width : WIDEST_HEADING);
+	fprintf(terminal->out, "%s\n\n", terminal->plain);
+	free(heading);
 }
 
 void render_text_after_intervals(FILE *out, const struct result *result)
 {
 	struct terminal terminal = terminal_for(out);
 	struct verdict verdict = verdict_of(result);
-	char *provenance = result_provenance(result);
+	sentences facts = facts_of_result(result);
 
-	put_title(&terminal, result);
+	put_heading(&terminal, result);
 	put_tree(&terminal, result, &verdict);
 	fprintf(out, "\n  %s%s.%s\n", terminal.bold, verdict.text, terminal.plain);
 	if (verdict.advice)
 		fprintf(out, "  Try: %s.\n", verdict.advice);
 	text_put_views(&terminal, result);
-	fprintf(out, "\n%s", terminal.dim);
-	put_figures(out, result);
-	fputs(terminal.plain, out);
-	put_line(out, "", provenance);
-	if (result->total.approximate)
-		put_line(out, "",
-			 "Approximate: slots are estimated from the cycles of a core that another "
-			 "thread may share.");
-	vec_for_each(note, &result->table->notes)
-		put_line(out, "Note: ", *note);
-	free(provenance);
+	fputc('\n', out);
+	vec_for_each(fact, &facts) {
+		fputs("  ", out);
+		text_put(out, *fact);
+		fputc('\n', out);
+	}
+	sentences_free(&facts);
 }
 
 void render_text(FILE *out, const struct result *result)

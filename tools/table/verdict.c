@@ -169,9 +169,9 @@ char *result_provenance(const struct result *result)
 	double in_kernel = result->times.system / (result->times.user + result->times.system);
 
 	if (table->source == SOURCE_MODEL)
-		return format_text("An estimate from a model of %s, not a measurement. It leaves "
-				   "out kernel time and contention between threads.",
-				   table->model_core ?: "a core");
+		return format_text(
+			"An estimate from a model of %s, without kernel time or contention.",
+			table->model_core ?: "a core");
 	if (!table->scope)
 		return format_text("Scope: not recorded.");
 	if (strcmp(table->scope, "all") == 0)
