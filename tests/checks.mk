@@ -29,10 +29,12 @@ bench:
 
 SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 
+# Leaks are not sought: the command keeps its tables until it exits, and Criterion fails no test
+# for one.
 test-sanitize:
 	@scripts/need build test
 	@$(MAKE) -s $(PARALLEL) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE)' $(BUILD)/sanitize/tests/unit
-	$(BUILD)/sanitize/tests/unit
+	ASAN_OPTIONS=detect_leaks=0 $(BUILD)/sanitize/tests/unit
 
 ARM64_ROOT := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/topdown-arm64
 ARM64_LIBDIR := $(ARM64_ROOT)/usr/lib/aarch64-linux-gnu
