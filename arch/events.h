@@ -90,6 +90,12 @@ static inline int td_first_bit(uint64_t set)
 	return set ? __builtin_ctzll(set) : -1;
 }
 
+/* A group's leader, as a set. */
+static inline td_event_set td_leader(td_event_set group)
+{
+	return group & -group;
+}
+
 static inline int td_count_bits(uint64_t set)
 {
 	return __builtin_popcountll(set);

@@ -22,8 +22,9 @@ bool write_outputs(struct options *options, const struct table *table)
 		struct output *output = &options->outputs[format];
 
 		if (output->path) {
-			(output->streamed ? after_intervals
-					  : renderers)[format](output_begin(output), &result);
+			renderer *rest = output->streamed ? after_intervals[format] : NULL;
+
+			(rest ?: renderers[format])(output_begin(output), &result);
 			written &= output_end(output);
 		}
 	}

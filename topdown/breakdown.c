@@ -121,8 +121,7 @@ const char *td_doubt_text(enum td_doubt doubt)
 			"the counters were taken by something else, or could not be opened",
 		[TD_MISSING_EVENTS] = "some of the events were not counted",
 		[TD_INCONSISTENT] = "the counts contradict each other",
-		[TD_TOO_COARSE] = "the 8-bit shares of PERF_METRICS are too coarse here; use the "
-				  "method counters",
+		[TD_TOO_COARSE] = "PERF_METRICS is too coarse here; use the method counters",
 	};
 
 	return texts[doubt];

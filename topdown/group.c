@@ -79,8 +79,11 @@ int td_group_open(struct td_group *group, const struct td_plan *plan, unsigned n
 			return status;
 		group->events |= TD_BIT(event);
 	}
-	if (target->sampler) {
+	if (target->sampler &&
+	    (target->sampler->type != PERF_TYPE_HARDWARE || group->events & TD_ALL_METRICS)) {
 		attr = *target->sampler;
+		if (attr.type == PERF_TYPE_HARDWARE)
+			encode(&attr, plan, wanted->core, EV_CYCLES);
 		status = add_member(group, &attr, plan, target);
 		group->has_sampler = !status;
 	}

@@ -10,7 +10,10 @@ struct td_target {
 	int pid, cpu;
 	unsigned long flags; /* for perf_event_open() */
 	bool inherit, enable_on_exec, remove_on_exec, user_reads;
-	/* Joins the group last. A counted event must not sample, since throttling stops it. */
+	/*
+	 * Joins the group last: a counted event must not sample, since throttling stops it. One of
+	 * PERF_TYPE_HARDWARE counts cycles, on a reserved counter, and only beside PERF_METRICS.
+	 */
 	const struct perf_event_attr *sampler;
 };
 

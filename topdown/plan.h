@@ -33,7 +33,7 @@ struct td_request {
 	bool by_processor; /* whole processors are counted, not threads */
 	bool whole_cores;  /* and both threads of each core, in every row */
 	bool with_ipc;
-	unsigned reserved_counters; /* general counters that memory sampling takes */
+	unsigned reserved_counters; /* general counters that samplers take */
 	unsigned extra_count;
 	struct td_extra extras[TD_MAX_EXTRAS];
 };

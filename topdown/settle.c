@@ -67,7 +67,7 @@ static bool leader_is_starved(const struct td_plan *plan, unsigned number)
 	struct td_plan alone = *plan;
 	td_event_set silent;
 
-	alone.groups[number].events = TD_BIT(td_first_bit(plan->groups[number].events));
+	alone.groups[number].events = td_leader(plan->groups[number].events);
 	return try_group(&alone, number, &silent) == NEVER_RAN;
 }
 

@@ -1,4 +1,5 @@
 #!/bin/bash
+# shellcheck disable=SC2016 # jq and inner shells have variables of their own
 # Known mixes, as an ordinary user with the watchdog on.
 # vm: icelake 6.1
 # vm: icelake 6.12

@@ -1,4 +1,5 @@
 #!/bin/bash
+# shellcheck disable=SC2016 # jq and inner shells have variables of their own
 # Rows by thread, over time, and of what already runs.
 # vm: icelake 6.1
 # vm: sapphirerapids 6.12
@@ -23,8 +24,7 @@ expect "--interval" 0 Interval as_user "$TOPDOWN" --interval 100 --json "$run" -
 holds "the change of phase" "$run" '[.intervals[] | select(.slots > 1e9)] | (first | mix([80, 0, 0, 20]; 1)) and (last | mix([10, 0, 0, 90]; 1))'
 adds_up intervals
 [[ $CPU != icelake ]] || check "promtool accepts it" promtool check metrics <"$scratch/slots.prom"
-# shellcheck disable=SC2016 # the inner shell's variable
-expect "--delay" 0 '' as_user "$TOPDOWN" --delay 1500 --json "$run" -- sh -c '"$0" phases & sleep 0.1; kill $!; sleep 2; "$0" threads' "$mixes"
+expect "--delay" 0 '' as_user "$TOPDOWN" --delay 4000 --json "$run" -- sh -c '"$0" changes 10000 & sleep 4.5; "$0" threads' "$mixes"
 holds "skips the start" "$run" '.total | mix([30, 15, 5, 50]; 1)'
 
 mkfifo "$scratch/go"
@@ -43,7 +43,6 @@ adds_up places
 
 mount -t cgroup2 none /sys/fs/cgroup && mkdir /sys/fs/cgroup/box
 echo +pids >/sys/fs/cgroup/cgroup.subtree_control
-# shellcheck disable=SC2016 # the inner shell's variables
 expect "--cgroup" 0 '' "$TOPDOWN" --cgroup box --json "$run" -- sh -c '"$0" phases; echo $$ >/sys/fs/cgroup/box/cgroup.procs; "$0" threads' "$mixes"
 holds "only the cgroup" "$run" '.total | mix([30, 15, 5, 50]; 1) and (.slots | about(4e10; 0.05))'
 

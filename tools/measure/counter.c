@@ -53,14 +53,15 @@ void counter_enable(const struct counter *counter)
 
 /* Each switch rounds PERF_METRICS again, by a part of all the slots since its last reset. */
 static double rounding(const struct session *session, struct counter *counter,
-		       const struct counted_group *counted, const struct td_group_values *now)
+		       const struct counted_group *counted, const struct td_group_values *now,
+		       uint64_t *differences)
 {
 	double slots = (double)(now->values[0] - counted->last.values[0]);
 	bool rotated = now->running - counted->last.running < now->enabled - counted->last.enabled;
 	double bound = INFINITY;
 
 	if (counter->resets)
-		bound = resets_take_bound(counter->resets, now->values[0]);
+		bound = resets_take_bound(counter->resets, now, differences);
 	else if (counter->never_switched && !rotated)
 		bound = TD_READING_ERROR * slots;
 	else if (!counter->never_switched && session->unwatched_switches >= 0)
@@ -95,7 +96,8 @@ static void read_delta(struct session *session, struct counter *counter, struct 
 			.events = counted->group.events & ~counter->ignored,
 			.running = now.running - last->running,
 			.rounding = counted->group.events & TD_ALL_METRICS
-					    ? rounding(session, counter, counted, &now)
+					    ? rounding(session, counter, counted, &now,
+						       delta->values[at])
 					    : 0,
 			.values = delta->values[at],
 		};

@@ -52,6 +52,11 @@ static void plan_threads(struct measurer *measurer)
 		return;
 	if (plan_counters(&measurer->thread_plan, options, TD_FOR_THREAD, &error))
 		fail_with_error(&error);
+	/* For the sampler that resets PERF_METRICS. */
+	if (samples && !options->per_function) {
+		measurer->thread_plan.request.reserved_counters++;
+		td_plan_groups(&measurer->thread_plan);
+	}
 }
 
 bool calls_for_model(const struct topdown_error *error)

@@ -1,10 +1,10 @@
 #include "tools/measure/resets.h"
+#include "tools/measure/leftovers.h"
 #include "tools/measure/ring.h"
 
 const struct perf_event_attr resets_sampler = {
-	.type = PERF_TYPE_SOFTWARE, /* a timer takes no counter */
-	.config = PERF_COUNT_SW_TASK_CLOCK,
-	.sample_period = 500000, /* ns */
+	.type = PERF_TYPE_HARDWARE,
+	.sample_period = 2000003, /* cycles: under a millisecond */
 	.sample_type = PERF_SAMPLE_READ,
 	.context_switch = 1,
 };
@@ -17,6 +17,7 @@ struct resets {
 	uint64_t slots;	   /* the total at the last reset */
 	uint64_t switches; /* since then */
 	double bound;
+	struct leftovers leftovers;
 };
 
 static long all_switches;
@@ -45,12 +46,19 @@ void resets_count_switches(struct resets *resets, const struct perf_event_header
 	}
 }
 
-static void read_record(void *resets, const struct perf_event_header *record)
+static void read_record(void *context, const struct perf_event_header *record)
 {
-	if (record->type == PERF_RECORD_SAMPLE)
-		resets_end_epoch(resets, ((const struct td_group_values *)(record + 1))->values[0]);
-	else
+	struct resets *resets = context;
+	struct td_group_values sampled = {0};
+	size_t size = record->size - sizeof(*record);
+
+	if (record->type != PERF_RECORD_SAMPLE) {
 		resets_count_switches(resets, record);
+		return;
+	}
+	memcpy(&sampled, record + 1, size < sizeof(sampled) ? size : sizeof(sampled));
+	resets_end_epoch(resets, sampled.values[0]);
+	resets->bound += leftovers_find(&resets->leftovers, &sampled);
 }
 
 struct resets *resets_new(struct loop *loop)
@@ -87,6 +95,8 @@ int resets_open(struct session *session, struct counter *counter)
 		if (status)
 			return status;
 		counter->resets = allocate(1, sizeof(resets));
+		resets.leftovers = (struct leftovers){
+			group->events, session->table->cores.at[counted->core].uarch->width};
 		*counter->resets = resets;
 		counter->resets->watcher = (struct watcher){drain, counter->resets};
 		loop_watch(session->loop, resets.fd, &counter->resets->watcher);
@@ -95,14 +105,17 @@ int resets_open(struct session *session, struct counter *counter)
 	return 0;
 }
 
-double resets_take_bound(struct resets *resets, uint64_t slots)
+double resets_take_bound(struct resets *resets, const struct td_group_values *now,
+			 uint64_t *differences)
 {
 	drain(resets, false);
+	resets->bound += leftovers_find(&resets->leftovers, now);
+	leftovers_remove(&resets->leftovers, differences);
 
 	/* Our read reset nothing if the thread was asleep, so its epoch goes on. */
 	struct resets ended = *resets;
 
-	resets_end_epoch(&ended, slots);
+	resets_end_epoch(&ended, now->values[0]);
 	resets->bound = 0;
 	return ended.bound;
 }

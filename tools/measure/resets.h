@@ -21,8 +21,10 @@ void resets_count_switches(struct resets *resets, const struct perf_event_header
 /* At a sample with this total. Returns the slots that may have been misplaced since the last. */
 double resets_end_epoch(struct resets *resets, uint64_t slots);
 
-/* Slots that may have been misplaced since the last call, given the total just read. */
-double resets_take_bound(struct resets *resets, uint64_t slots);
+/* Corrects the differences since the last call, and bounds the slots that may still be misplaced.
+ */
+double resets_take_bound(struct resets *resets, const struct td_group_values *now,
+			 uint64_t *differences);
 
 /* Context switches seen so far by all of them. */
 long resets_switches(void);

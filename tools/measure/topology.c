@@ -2,12 +2,12 @@
 #include "topdown/load.h"
 #include <hwloc.h>
 
-#define HWLOC(X)                                                                                   \
-	X(hwloc_topology_init)                                                                     \
-	X(hwloc_topology_set_flags)                                                                \
-	X(hwloc_topology_load) X(hwloc_topology_destroy) X(hwloc_get_type_depth)                   \
-		X(hwloc_get_obj_by_depth) X(hwloc_bitmap_next) X(hwloc_cpukinds_get_nr)            \
-			X(hwloc_cpukinds_get_by_cpuset)
+// clang-format off
+#define HWLOC(X) \
+	X(hwloc_topology_init) X(hwloc_topology_set_flags) X(hwloc_topology_load) \
+	X(hwloc_topology_destroy) X(hwloc_get_type_depth) X(hwloc_get_obj_by_depth) \
+	X(hwloc_bitmap_next) X(hwloc_cpukinds_get_nr) X(hwloc_cpukinds_get_by_cpuset)
+// clang-format on
 TD_LOADABLE(hwloc, "libhwloc.so.15", HWLOC)
 
 static hwloc_topology_t load_topology(void)

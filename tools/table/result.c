@@ -142,6 +142,12 @@ static void add_tree(struct grouping *grouping, enum view view, const struct pat
 	free(all);
 }
 
+static struct path member_of(const struct table *table, enum view view, uint32_t id)
+{
+	return view == VIEW_FUNCTIONS ? table->functions.list.at[id - 1]
+				      : (struct path){.name = table->threads.at[id - 1].name};
+}
+
 /* Folds the buckets of `from` that have the same name. A row has its first member's id. */
 static void add_folded(struct grouping *grouping, enum view view, enum view from, size_t count)
 {
@@ -152,27 +158,19 @@ static void add_folded(struct grouping *grouping, enum view view, enum view from
 
 	for (uint32_t id = 1; id <= count; id++) {
 		const struct bucket *bucket = &grouping->buckets[from][id];
-		const struct path *frame =
-			view == VIEW_FUNCTIONS ? &table->functions.list.at[id - 1] : NULL;
 
 		if (!bucket->used)
 			continue;
 
-		uint32_t fold = paths_intern(&names.regions, 0,
-					     frame ? frame->name : table->threads.at[id - 1].name,
-					     frame ? frame->module : NULL);
+		struct path member = member_of(table, view, id);
+		uint32_t fold = paths_intern(&names.regions, 0, member.name, member.module);
 
 		first[fold] = first[fold] ?: id;
-		pour(&folded[fold], &bucket->sum, frame ? bucket->calls : 1);
+		pour(&folded[fold], &bucket->sum, view == VIEW_FUNCTIONS ? bucket->calls : 1);
 	}
-	for (size_t fold = 1; fold <= names.regions.list.count; fold++) {
-		uint32_t id = first[fold];
-
-		add_row(grouping, view, id,
-			view == VIEW_FUNCTIONS ? table->functions.list.at[id - 1].name
-					       : table->threads.at[id - 1].name,
+	for (size_t fold = 1; fold <= names.regions.list.count; fold++)
+		add_row(grouping, view, first[fold], member_of(table, view, first[fold]).name,
 			&folded[fold]);
-	}
 	table_free(&names);
 	free(first);
 	free(folded);

@@ -67,7 +67,10 @@ static bool arm(const struct td_reader *reader, struct td_view *view, unsigned g
 					      ? UINT64_MAX
 					      : UINT64_MAX >> (64 - leader->pmc_width);
 	view->counters = counters;
-	if (!form_readers[TD_FORM(metrics, others)](reader, view, &view->origin))
+
+	form_reader *read_form = form_readers[TD_FORM(metrics, others)];
+
+	if (!read_form || !read_form(reader, view, &view->origin))
 		return false;
 	view->form = TD_FORM(metrics, others);
 	view->group = group;

@@ -118,7 +118,7 @@ static void add_group(struct td_setup *setup, const char *pmu, const struct td_u
 static td_event_set worth_reading(const struct td_plan *plan, const struct td_group_plan *group)
 {
 	const struct td_uarch *uarch = td_plan_uarch(plan, group->core);
-	td_event_set read = TD_BIT(td_first_bit(group->events)) | TD_EXTRAS;
+	td_event_set read = td_leader(group->events) | TD_EXTRAS;
 	bool level2 = plan->request.level == 2;
 
 	if (group->events & TD_ALL_METRICS)
