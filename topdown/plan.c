@@ -150,7 +150,8 @@ static void plan_core(struct packer *packer, struct wishes wishes)
 		rest = pack(packer, &wishes, base, rest & ~base);
 	/* Level 1 gives up some of its time only for what it must, or what the user asked for. */
 	if (rest & (wishes.level1 | asked))
-		pack(packer, &wishes, wishes.leader, rest & ~wishes.leader);
+		pack(packer, &wishes, wishes.leader | (wishes.level1 & TD_ALL_METRICS),
+		     rest & ~wishes.leader);
 }
 
 void td_plan_groups(struct td_plan *plan)

@@ -5,7 +5,7 @@
 /* An event that saw less of the work than this says nothing of the rest. Cycles always do. */
 #define LEAST_SEEN 0.05
 
-/* One core type's part of a span. */
+/* The groups of a span that share a core type and a method. */
 struct pooled {
 	const struct td_uarch *uarch;
 	struct td_counts counts;
@@ -13,21 +13,26 @@ struct pooled {
 	double level1_seen; /* the part of the work that the least counted level-1 event saw */
 };
 
+static bool pool_together(const struct td_reading *a, const struct td_reading *b)
+{
+	return a->core == b->core && !(a->events & TD_ALL_METRICS) == !(b->events & TD_ALL_METRICS);
+}
+
 /*
  * Every group is led by slots or cycles. An event that only some groups hold is scaled by their
  * leaders, not by time, so that it stays in step with the slots that it is divided by.
  */
-static void pool(const struct td_span *span, unsigned core, struct pooled *pooled)
+static void pool(const struct td_span *span, const struct td_reading *first, struct pooled *pooled)
 {
 	double seen[TD_EVENTS] = {0}, all = 0;
 	struct td_counts *counts = &pooled->counts;
 
-	*pooled = (struct pooled){.level1_seen = 1};
+	*pooled = (struct pooled){first->uarch, .level1_seen = 1};
 	for (const struct td_reading *group = span->readings; group < span->readings + span->count;
 	     group++) {
 		const uint64_t *value = group->values;
 
-		if (group->core != core)
+		if (!pool_together(group, first))
 			continue;
 		for_each_bit(event, group->events) {
 			counts->of[event] += (double)*value++;
@@ -35,7 +40,7 @@ static void pool(const struct td_span *span, unsigned core, struct pooled *poole
 		}
 		all += (double)group->values[0];
 		counts->planned |= group->events;
-		pooled->uarch = group->uarch;
+
 		pooled->running += (double)group->running;
 		pooled->rounding += group->rounding;
 	}
@@ -95,10 +100,10 @@ static void add_pooled(struct td_sum *sum, const struct pooled *pooled, double s
 			 slots);
 }
 
-static bool first_of_its_core(const struct td_span *span, unsigned i)
+static bool first_of_its_pool(const struct td_span *span, unsigned i)
 {
 	for (unsigned earlier = 0; earlier < i; earlier++)
-		if (span->readings[earlier].core == span->readings[i].core)
+		if (pool_together(&span->readings[earlier], &span->readings[i]))
 			return false;
 	return true;
 }
@@ -122,9 +127,9 @@ void td_sum_span(struct td_sum *sum, const struct td_span *span, int core)
 		unsigned own = span->readings[i].core;
 		struct pooled pooled;
 
-		if ((core != TD_ALL_CORES && own != (unsigned)core) || !first_of_its_core(span, i))
+		if ((core != TD_ALL_CORES && own != (unsigned)core) || !first_of_its_pool(span, i))
 			continue;
-		pool(span, own, &pooled);
+		pool(span, &span->readings[i], &pooled);
 		sum->enabled += pooled.running * stretch;
 		sum->counted += pooled.running * (stretch < 1 ? stretch : 1) * pooled.level1_seen;
 		add_pooled(sum, &pooled, scale);

@@ -67,8 +67,12 @@ static inline void td_identify(struct td_cpuid *id)
 			".set td_at, td_at + 1\n"                                                  \
 			".endr\n"                                                                  \
 			"3: lfence\n"                                                              \
-			"sub %[now], %[moved]\n"                                                   \
-			"5:"                                                                       \
+			"sub %[now], %[moved]\n" /* The kernel must not find it later, when a      \
+						    plugin that holds it may be gone. */           \
+			"5: .if %c[safe]\n"                                                        \
+			"mov %c[guard](%[self]), %%rdx\n"                                          \
+			"movq $0, (%%rdx)\n"                                                       \
+			".endif"                                                                   \
 			: [moved] "+&r"(moved_), [pages] "=&r"(pages_),                            \
 			  "=m"(*(uint64_t(*)[count])(raw))                                         \
 			: [self] "r"(counters), [first] "i"(offsetof(struct td_counters, pages)),  \

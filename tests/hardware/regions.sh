@@ -33,6 +33,9 @@ for method in "${methods[@]}"; do
         (named("scheduler") | mix([10, 0, 0, 90]; 1))'
     holds "$method: total" "$run" '.total | (.slots | about(3.06e10; 0.05)) and (.retiring | near(0.983; 0.01))'
 
+    expect "$method: intervals run" 0 Interval "${measure[@]}" --interval 20 -- "$PROGRAMS/regions" mixed
+    holds "$method: the total is counted once" "$run" '.total.slots | about(3.06e10; 0.1)'
+
     expect "$method: shapes run" 0 'ended more regions' "${measure[@]}" -- "$PROGRAMS/regions" shapes
     holds "$method: nesting and pause" "$run" '.regions | (named("outer") | (.slots | about(5e5; 0.1)) and (.self.backend_bound > 0.7)) and
         (named("inner 1") | .path == ["outer", "inner 1"] and .calls == 2) and named("in child").path == ["outer", "in child"]'
@@ -43,7 +46,7 @@ for method in "${methods[@]}"; do
     expect "$method: descriptors closed" 0 '' "${measure[@]}" -- "$PROGRAMS/regions" closes-all
     holds "$method: right, or not covered" "$run" '.regions | named("chase") | .calls == 3000 and mix([10, 0, 0, 90]; 1)'
 
-    for scenario in samples bound raw-fork; do
+    for scenario in samples bound raw-fork away; do
         check "$method: $scenario" as_user env TOPDOWN_METHOD="$method" "$PROGRAMS/embedded" $scenario
     done
     [[ $CPU != alderlake ]] || check "$method: harassed" as_user env TOPDOWN_METHOD="$method" "$PROGRAMS/embedded" harassed

@@ -265,10 +265,50 @@ static void raw_fork(void)
 	if (_Fork() == 0) {
 		TOPDOWN_END();
 		one_region(NULL);
-		_exit(0);
+		_exit(find_region("parent").calls || find_region("brief").calls != 1);
 	}
 	TOPDOWN_END();
 	REQUIRE(wait(&status) > 0 && status == 0 && find_region("parent").calls == 1);
+}
+
+static void open_in_child(void)
+{
+	one_region(NULL);
+}
+
+/* A profiler opens the thread again in its own handler. */
+static void own_handler(void)
+{
+	int status;
+
+	REQUIRE(pthread_atfork(NULL, NULL, open_in_child) == 0);
+	one_region(NULL);
+	if (fork() == 0)
+		_exit(find_region("brief").calls != 1);
+	REQUIRE(wait(&status) > 0 && status == 0);
+}
+
+/* On a hybrid part, a sample on an E-core leaves the long work in PERF_METRICS. */
+static void away(void)
+{
+	SAMPLE(first);
+	SAMPLE(second);
+
+	move_to(0);
+	REQUIRE(topdown_thread_open(&(struct topdown_options){sizeof(struct topdown_options),
+							      .scope = TOPDOWN_SCOPE_USER},
+				    NULL) == 0);
+	long_work();
+	move_to(1);
+	topdown_sample(&first);
+	move_to(0);
+	for (int i = 0; i < 5; i++)
+		chase();
+	topdown_sample(&second);
+
+	struct topdown_breakdown got = between(&first, &second);
+
+	REQUIRE(got.reason || near(got.backend_bound, 0.9, got.rounding_error + 0.005));
 }
 
 int main(int argc, char **argv)
@@ -279,6 +319,8 @@ int main(int argc, char **argv)
 						{"churn", churn},
 						{"limited", limited},
 						{"raw-fork", raw_fork},
+						{"own-handler", own_handler},
+						{"away", away},
 						{0}},
 			    argc, argv);
 }

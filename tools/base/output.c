@@ -99,11 +99,15 @@ static bool write_beside(const char *path, const char *bytes, size_t size, bool 
 
 	for (ssize_t wrote; done && size; bytes += wrote, size -= wrote)
 		done = (wrote = write(fd, bytes, size)) > 0;
-	done = (fd < 0 || close(fd) == 0) && done && (!replace || rename(temporary, path) == 0);
+	bool whole = (fd < 0 || close(fd) == 0) && done;
+
+	done = whole && (!replace || rename(temporary, path) == 0);
 
 	int error = errno;
 
-	if (fd >= 0 && !(done && replace))
+	if (whole && !done)
+		say("%s cannot be replaced, so its new contents are in %s", path, temporary);
+	else if (fd >= 0 && !(done && replace))
 		unlink(temporary);
 	free(temporary);
 	free(folder);

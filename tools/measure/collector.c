@@ -105,6 +105,13 @@ static bool welcome(struct session *session, struct packet *packet, uint32_t thr
 	session->opening += message->opening_ns;
 	if (expected > 1)
 		adopt_groups(session, &guest, packet);
+	if (guest.counter && guest.counter->read_last && reads_while_running(session->options)) {
+		table_note(session->table,
+			   "Threads that read PERF_METRICS themselves cannot be read while they "
+			   "run; the coverage shows what is missing.");
+		counter_close(session, guest.counter);
+		guest.counter = NULL;
+	}
 	vec_push(&session->collector->guests, guest);
 	if (session->collector->guests.count > session->collector->sweep_at)
 		sweep(session);
@@ -190,7 +197,10 @@ static void pass_on_options(const struct session *session)
 	const struct options *options = session->options;
 	const struct topdown_options *counting = &options->counting;
 
-	if (counting->method)
+	/* Our read of a thread's group would reset its PERF_METRICS behind its back. */
+	if (reads_while_running(options))
+		set_variable("TOPDOWN_METHOD", "counters");
+	else if (counting->method)
 		set_variable("TOPDOWN_METHOD",
 			     (const char *[]){NULL, "metrics", "counters"}[counting->method]);
 	if (counting->level)

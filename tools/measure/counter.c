@@ -152,8 +152,12 @@ void counters_flush(struct session *session)
 	struct counter *counter, *shared = NULL;
 	struct delta delta;
 
+	/* Without that overlay's time, the base's would pass for lost. */
 	DL_FOREACH(session->counters, counter)
-		if (counter->overlay && !counter->read_last)
+		if (counter->read_last)
+			return;
+	DL_FOREACH(session->counters, counter)
+		if (counter->overlay)
 			flush_overlay(session, counter);
 	DL_FOREACH(session->counters, counter) {
 		if (counter->overlay)

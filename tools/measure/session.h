@@ -27,6 +27,13 @@ struct session {
 	struct collector *collector;
 };
 
+/* Whether counts are wanted before the run has ended. */
+static inline bool reads_while_running(const struct options *options)
+{
+	return options->interval_ms || options->delay_ms ||
+	       options->outputs[FORMAT_PROMETHEUS].path;
+}
+
 /* Notes an error and its fix, for a part of the run that was lost. */
 void session_note(struct session *session, const char *lost, const struct topdown_error *error);
 

@@ -12,7 +12,7 @@ MODEL_TOOL_SOURCES := $(wildcard $(MODEL_DIR)/valgrind/*.c)
 MODEL_WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 
 model_valgrind = $(shell $(PKG_CONFIG) --variable=$(1) valgrind 2>/dev/null)
-MODEL_PLATFORM := $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),$(call model_valgrind,platform))
+MODEL_PLATFORM := $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)),$(call model_valgrind,platform))
 
 ifeq ($(MODEL_PLATFORM),amd64-linux)
 MODEL_VALGRIND_PREFIX := $(call model_valgrind,prefix)

@@ -86,14 +86,16 @@ static bool measure(struct td_thread *thread, unsigned group, struct td_overhead
 static bool measure_aside(struct td_thread *thread, unsigned group, struct td_overhead *overhead)
 {
 	struct td_tree own = thread->tree;
-	struct td_region *parked = thread->parked;
+	struct td_region *parked = thread->parked, *slots[TD_FIRST_SLOTS] = {0};
 	bool measured = false;
 
 	thread->parked = NULL;
 	thread->calibrating = true;
 	if (td_tree_open(&thread->tree, &own.arena->layout, NULL) == 0) {
+		/* This may be a signal handler, which must not allocate. */
+		thread->tree.slots = slots;
+		thread->tree.slot_mask = TD_FIRST_SLOTS - 1;
 		measured = measure(thread, group, overhead);
-		td_tree_close(&thread->tree);
 		td_arena_free(thread->tree.arena);
 	}
 	thread->tree = own;

@@ -96,6 +96,7 @@ static void resync(struct td_thread *thread)
 	struct td_view *view = &thread->region_view;
 
 	thread->was_counting = td_reader_sync(&thread->reader, view);
+	thread->gaps_seen = thread->reader.gaps;
 	thread->edge = edges[view->form];
 	thread->block_offset =
 		offsetof(struct td_region, blocks) + view->group * sizeof(struct td_block);
@@ -197,11 +198,15 @@ void td_slow_edge(struct td_thread *thread, struct td_region *region, struct td_
 		  uint64_t calls)
 {
 	struct td_lanes then[TD_THREAD_GROUPS];
-	bool was_counting = thread->was_counting;
+	bool was_counting = thread->was_counting && thread->gaps_seen == thread->reader.gaps;
 
 	if (!thread->reader.setup->layout.group_count) {
 		count_gap(region, calls);
-	} else if (!thread->reader.paused) {
+	} else if (thread->reader.paused) {
+		if (calls)
+			commit(region->blocks, &td_all_bits, &td_all_bits, &td_all_bits, TD_LANES,
+			       calls);
+	} else {
 		recall(thread, then);
 		resync(thread);
 		if (was_counting && thread->was_counting)

@@ -27,7 +27,8 @@ struct td_reader {
 	uint64_t gaps;	 /* syncs that found nothing counting */
 	uint64_t missed; /* nanoseconds, where the layout is timed */
 	struct td_history {
-		uint64_t slots, rounding; /* as of the last reset */
+		uint64_t slots, rounding; /* as of the last read */
+		uint64_t slots_at_reset;
 		uint32_t switches;
 		bool suspect; /* the next slots may begin with another thread's */
 	} history;

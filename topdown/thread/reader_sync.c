@@ -141,15 +141,34 @@ static uint32_t count_switches(const struct td_reader *reader, unsigned group)
 	return 4 * (usage.ru_nvcsw + usage.ru_nivcsw);
 }
 
-/* A restore after each context switch rounds PERF_METRICS again. */
-static void note_reset(struct td_history *history, uint64_t slots, uint32_t switches)
+/* Views that were armed before the read, or by a signal handler during it, are stale after it. */
+static bool read_metrics(struct td_reader *reader, unsigned group, struct td_group_values *values)
+{
+	reader->generation++;
+
+	int status = td_group_read(&reader->descriptors->groups[group], values);
+
+	reader->generation++;
+	return status == 0;
+}
+
+/* A read made on another kind of core resets nothing: the saved registers come back later. */
+static bool has_reset(const struct td_reader *reader, unsigned group)
+{
+	return !reader->setup->layout.hybrid || (reader->pages && page_of(reader, group, 0)->index);
+}
+
+/* A restore after each context switch rounds all the slots since the last reset again. */
+static void note_reading(struct td_history *history, uint64_t slots, uint32_t switches, bool reset)
 {
 	if (slots > history->slots) {
-		history->rounding +=
-			((switches - history->switches) / 4 + 1) * (slots - history->slots);
+		history->rounding += ((switches - history->switches) / 4 + 1) *
+				     (slots - history->slots_at_reset);
 		history->slots = slots;
 		history->switches = switches;
 	}
+	if (reset)
+		history->slots_at_reset = history->slots;
 }
 
 /*
@@ -165,21 +184,20 @@ static bool read_and_reset(struct td_reader *reader, unsigned group, struct td_g
 	struct td_history *history = &reader->history;
 	uint32_t switches = count_switches(reader, group);
 
-	reader->generation++;
-	if (td_group_read(opened, values))
+	if (!read_metrics(reader, group, values))
 		return false;
 
 	bool sound = !history->suspect || values->values[0] == history->slots;
 
 	history->suspect &= sound;
-	note_reset(history, values->values[0], switches);
+	note_reading(history, values->values[0], switches, has_reset(reader, group));
 	for (int attempt = 0; switches != count_switches(reader, group); attempt++) {
 		struct td_group_values before = *values;
 		const uint64_t *now = values->values, *then = before.values;
 		uint64_t *skipped = reader->skipped[group].of;
 
 		switches = count_switches(reader, group);
-		if (attempt == ATTEMPTS || td_group_read(opened, values))
+		if (attempt == ATTEMPTS || !read_metrics(reader, group, values))
 			return false;
 		for_each_bit(event, opened->events) {
 			if (layout->groups[group].read & TD_BIT(event))
@@ -189,6 +207,7 @@ static bool read_and_reset(struct td_reader *reader, unsigned group, struct td_g
 		}
 		/* On another kind of core now, the thread will meet the leftovers only later. */
 		history->suspect |= layout->hybrid && values->running == before.running;
+		history->slots_at_reset += values->values[0] - history->slots;
 		history->slots = values->values[0];
 		history->switches = switches;
 	}

@@ -2,6 +2,7 @@
 #include "topdown/thread/tree.h"
 #include <pthread.h>
 #include <stdlib.h>
+#include <unistd.h>
 #include <urcu/rculist.h>
 #include <urcu/urcu-bp.h>
 
@@ -19,13 +20,49 @@ static CDS_LIST_HEAD(records);
 static struct old_threads *old_threads;
 static uint64_t exits;
 static unsigned visitors;
+static int owner; /* the process whose threads these are */
 
 static pthread_mutex_t list_lock = PTHREAD_MUTEX_INITIALIZER, tidy_lock = PTHREAD_MUTEX_INITIALIZER;
 /* Keeps fork() from copying a reader in its critical section, which the child would wait for. */
-static pthread_rwlock_t fork_lock = PTHREAD_RWLOCK_INITIALIZER;
+static pthread_rwlock_t fork_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
+
+static void free_old_threads(struct old_threads *old)
+{
+	if (old)
+		free(old->ledger.lines);
+	free(old);
+}
+
+/* In a child, the descriptors still count the parent, and the arenas did not come along. */
+static void drop_parents_threads(void)
+{
+	struct td_record *record, *next;
+
+	fork_lock = (pthread_rwlock_t)PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
+	list_lock = tidy_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+	cds_list_for_each_entry_safe(record, next, &records, list) {
+		td_descriptors_close(&record->descriptors);
+		free(record);
+	}
+	CDS_INIT_LIST_HEAD(&records);
+	free_old_threads(old_threads);
+	old_threads = NULL;
+	exits = visitors = 0;
+	owner = getpid();
+}
+
+/* A child can also be made without fork()'s handlers. */
+static void check_owner(void)
+{
+	int self = getpid(), before = __atomic_exchange_n(&owner, self, __ATOMIC_RELAXED);
+
+	if (before && before != self)
+		drop_parents_threads();
+}
 
 void td_registry_add(struct td_record *record)
 {
+	check_owner();
 	pthread_mutex_lock(&list_lock);
 	cds_list_add_tail_rcu(&record->list, &records);
 	pthread_mutex_unlock(&list_lock);
@@ -59,13 +96,6 @@ static struct old_threads *merge_oldest(uint64_t up_to)
 	free(merged->ledger.lines);
 	free(merged);
 	return NULL;
-}
-
-static void free_old_threads(struct old_threads *old)
-{
-	if (old)
-		free(old->ledger.lines);
-	free(old);
 }
 
 /* Only this unlinks and frees, and under tidy_lock, so it may walk the list as a reader does. */
@@ -128,6 +158,7 @@ int td_registry_visit(td_visitor *visit, void *context)
 {
 	struct td_record *record;
 
+	check_owner();
 	pthread_rwlock_rdlock(&fork_lock);
 	__atomic_add_fetch(&visitors, 1, __ATOMIC_RELAXED);
 	urcu_bp_read_lock();
@@ -153,21 +184,10 @@ void td_registry_before_fork(void)
 
 void td_registry_after_fork(bool in_child)
 {
-	struct td_record *record, *next;
-
-	pthread_mutex_unlock(&list_lock);
-	if (!in_child) {
+	if (in_child) {
+		drop_parents_threads();
+	} else {
+		pthread_mutex_unlock(&list_lock);
 		pthread_rwlock_unlock(&fork_lock);
-		return;
 	}
-	fork_lock = (pthread_rwlock_t)PTHREAD_RWLOCK_INITIALIZER;
-	/* The descriptors still count the parent, and the arenas did not come along. */
-	cds_list_for_each_entry_safe(record, next, &records, list) {
-		td_descriptors_close(&record->descriptors);
-		free(record);
-	}
-	CDS_INIT_LIST_HEAD(&records);
-	free_old_threads(old_threads);
-	old_threads = NULL;
-	exits = 0;
 }

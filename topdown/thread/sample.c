@@ -140,7 +140,7 @@ static int resync(struct td_thread *thread, struct td_sample *sample, bool alrea
 	bool counted = td_reader_sync(&thread->reader, view);
 
 	/* A handler that sampled meanwhile has seen the totals as they are. */
-	if (already_read && counted && thread->reader.generation == generation + 1)
+	if (already_read && counted && thread->reader.generation == generation + 2)
 		rewind_to(thread, sample);
 	td_sample_fill(thread, sample, view->totals, counted);
 	td_sample_fill(thread, &thread->preset, view->totals, counted);

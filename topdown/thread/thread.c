@@ -36,6 +36,9 @@ static void free_state(struct td_thread *thread)
 
 static void close_thread(struct td_thread *thread)
 {
+	int cancellation;
+
+	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
 	if (thread->has_regions)
 		td_regions_end_all(thread);
 	/* From here on a signal handler's sample finds the thread closed. */
@@ -47,6 +50,7 @@ static void close_thread(struct td_thread *thread)
 	thread->tree.arena->finished = 1;
 	td_registry_retire(thread->record);
 	free_state(thread);
+	pthread_setcancelstate(cancellation, NULL);
 }
 
 static void at_thread_exit(void *unused)
@@ -81,10 +85,15 @@ static void in_child(void)
 	td_setups_unlock();
 }
 
+/* Early, so that in a child our handler runs before any of the host's that opens the thread. */
+__attribute__((constructor(101))) static void watch_forks(void)
+{
+	pthread_atfork(before_fork, in_parent, in_child);
+}
+
 static void start_process(void)
 {
-	has_exit_key = pthread_atfork(before_fork, in_parent, in_child) == 0 &&
-		       pthread_key_create(&exit_key, at_thread_exit) == 0;
+	has_exit_key = pthread_key_create(&exit_key, at_thread_exit) == 0;
 }
 
 /* The regions that are open at exit() end there. A plugin with the static library may be unloaded.

@@ -37,6 +37,7 @@ struct td_thread {
 	struct td_lanes registers[2];
 	bool was_counting, marking, calibrating;
 	uint8_t attempts[TD_THREAD_GROUPS]; /* at calibration */
+	uint64_t gaps_seen;		    /* a sample may be the one to find a gap */
 	uint32_t random;
 	uint64_t reset_sooner; /* by so many slots; drawn anew at each reset */
 

@@ -7,9 +7,11 @@
 #include <unistd.h>
 
 enum {
-	FIRST_SLOTS = 16,
+
 	FIRST_BYTES = 1 << 16
 };
+
+static struct td_region *no_slots[1];
 
 static int shareable_memory(void)
 {
@@ -28,13 +30,14 @@ static int shareable_memory(void)
 	return fd;
 }
 
-static struct td_region *append(struct td_tree *tree, struct td_region heading, const char *name)
+static struct td_region *append(struct td_tree *tree, const struct td_region *heading,
+				const char *name)
 {
 	struct td_arena *arena = tree->arena;
-	size_t fixed = sizeof(heading) + arena->layout.group_count * sizeof(struct td_block);
+	size_t fixed = sizeof(*heading) + arena->layout.group_count * sizeof(struct td_block);
 
-	heading.size = fixed + (strlen(name) + 16) / 16 * 16;
-	if (arena->used + heading.size > tree->writable) {
+	size_t size = fixed + (strlen(name) + 16) / 16 * 16;
+	if (arena->used + size > tree->writable) {
 		if (tree->writable == TD_ARENA_SIZE ||
 		    mprotect(arena, 2 * tree->writable, PROT_READ | PROT_WRITE))
 			return NULL;
@@ -43,11 +46,12 @@ static struct td_region *append(struct td_tree *tree, struct td_region heading, 
 
 	struct td_region *region = (struct td_region *)((char *)arena + arena->used);
 
-	memset(region, 0, heading.size);
-	*region = heading;
+	memset(region, 0, size);
+	*region = *heading;
+	region->size = size;
 	memcpy((char *)region + fixed, name, strlen(name) + 1);
 	/* Pairs with the load by a snapshot. */
-	__atomic_store_n(&arena->used, arena->used + heading.size, __ATOMIC_RELEASE);
+	__atomic_store_n(&arena->used, arena->used + size, __ATOMIC_RELEASE);
 	return region;
 }
 
@@ -60,24 +64,22 @@ int td_tree_open(struct td_tree *tree, const struct td_layout *layout, int *fd)
 
 	if (arena == MAP_FAILED)
 		return -ENOMEM;
-	*tree = (struct td_tree){calloc(FIRST_SLOTS, sizeof(void *)), FIRST_SLOTS - 1, 0,
-				 FIRST_BYTES, arena};
-	if (!tree->slots || mprotect(arena, FIRST_BYTES, PROT_READ | PROT_WRITE)) {
-		td_tree_close(tree);
+	*tree = (struct td_tree){no_slots, 0, 0, FIRST_BYTES, arena};
+	if (mprotect(arena, FIRST_BYTES, PROT_READ | PROT_WRITE)) {
 		td_arena_free(arena);
 		return -ENOMEM;
 	}
 	madvise(arena, TD_ARENA_SIZE, MADV_DONTFORK);
 	*arena = (struct td_arena){
 		.address = (uintptr_t)arena, .used = sizeof(*arena), .layout = *layout};
-	append(tree, (struct td_region){.reset_above = UINT64_MAX}, "");
+	append(tree, &(struct td_region){.reset_above = UINT64_MAX}, "");
 	return 0;
 }
 
 void td_tree_close(struct td_tree *tree)
 {
-	free(tree->slots);
-	tree->slots = NULL;
+	if (tree->slots != no_slots)
+		free(tree->slots);
 }
 
 void td_arena_free(struct td_arena *arena)
@@ -101,14 +103,14 @@ static bool make_room(struct td_tree *tree)
 
 	if (tree->count < tree->slot_mask / 8)
 		return true;
-	larger.slot_mask = 2 * tree->slot_mask + 1;
+	larger.slot_mask = (2 * tree->slot_mask + 1) | (TD_FIRST_SLOTS - 1);
 	larger.slots = calloc(larger.slot_mask + 1, sizeof(void *));
 	if (!larger.slots)
 		return false;
 	for (size_t slot = 0; slot <= tree->slot_mask; slot++)
 		if (tree->slots[slot])
 			enter(&larger, tree->slots[slot]);
-	free(tree->slots);
+	td_tree_close(tree);
 	*tree = larger;
 	return true;
 }
@@ -126,9 +128,9 @@ struct td_region *td_tree_child(struct td_tree *tree, struct td_region *parent,
 	if (!path || !make_room(tree))
 		return NULL;
 	region = append(tree,
-			(struct td_region){parent, name, path,
-					   path->serial * 0x9e3779b97f4a7c15 >> 32,
-					   .depth = path->depth},
+			&(struct td_region){parent, name, path,
+					    path->serial * 0x9e3779b97f4a7c15 >> 32,
+					    .depth = path->depth},
 			name->text);
 	if (region) {
 		enter(tree, region);

@@ -5,6 +5,10 @@
 #include "topdown/arena.h"
 #include "topdown/thread/names.h"
 
+enum {
+	TD_FIRST_SLOTS = 16
+};
+
 struct td_tree {
 	struct td_region **slots; /* by parent and name, with open addressing */
 	uint64_t slot_mask;
