@@ -28,6 +28,7 @@ uint32_t stacks_enter(struct stacks *stacks, uint32_t caller, struct place place
 	struct frame_key key = {place, caller};
 	struct frame *frame;
 
+	/* NOLINTNEXTLINE(clang-analyzer-core.Undefined*): it takes bytes of fields for garbage */
 	HASH_FIND(hh, stacks->index, &key, sizeof(key), frame);
 	if (!frame) {
 		frame = allocate(1, sizeof(*frame));

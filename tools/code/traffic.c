@@ -49,6 +49,7 @@ static struct line *line_of(struct traffic *traffic, const struct memory_sample 
 	if (mapping && mapping->is_shared)
 		key = (struct line_key){(uintptr_t)mapping->module,
 					address - mapping->start + mapping->offset};
+	/* NOLINTNEXTLINE(clang-analyzer-core.Undefined*): it takes bytes of fields for garbage */
 	HASH_FIND(hh, traffic->lines, &key, sizeof(key), line);
 	if (!line) {
 		line = allocate(1, sizeof(*line));
@@ -70,6 +71,7 @@ static struct touch *touch_of(struct traffic *traffic, const struct memory_sampl
 				sample->tid, sample->address % LINE_SIZE};
 	struct touch *touch;
 
+	/* NOLINTNEXTLINE(clang-analyzer-core.Undefined*): it takes bytes of fields for garbage */
 	HASH_FIND(hh, traffic->touches, &key, sizeof(key), touch);
 	if (!touch) {
 		touch = allocate(1, sizeof(*touch));
