@@ -25,15 +25,17 @@ row() {
     local alone ours theirs
 
     alone=$(cost "$3")
-    ours=$(cost "$BUILD/topdown $4 -- $3")
+    ours=$(cost "$BUILD/topdown $4 --output report -- $3")
+    grep -qE 'count_(apart|together)' report || { cat report >&2 && exit 1; }
     theirs=$(cost "$6 -F 1000 -N -o perf.data -- $3 && $7 -i perf.data --stdio")
     printf '%s\t%s\t%d\t%s\t%d\tinstructions added\n' "$1" "$2" $((ours - alone)) "$5" $((theirs - alone))
 }
 
+# Prints the samples and the peak memory of a run of so many milliseconds.
 peak() {
-    command time -f %M -o peak "$BUILD/topdown" --per-function --scope user --output /dev/null -- \
-        "$programs/functions" "$1"
-    cat peak
+    command time -f %M -o peak "$BUILD/topdown" --per-function --scope user --output /dev/null \
+        --json run.json -- "$programs/functions" "$1" brief
+    echo "$(jq '[.functions[].samples] | add' run.json) $(<peak)"
 }
 
 if [[ $1 == functions ]]; then
@@ -42,8 +44,10 @@ if [[ $1 == functions ]]; then
         'perf record -g + report' 'perf record -g -e cycles:u' 'perf report'
     row '--per-function, with the kernel' '6 M calls' "$work" --per-function \
         'perf record -g + report' 'perf record -g -e cycles' 'perf report'
-    printf -- '--per-function memory\t10 times the samples\t%d\tthe shorter run\t%d\tKiB\n' \
-        "$(peak 2000)" "$(peak 200)"
+    read -r few short < <(peak 5000)
+    read -r many long < <(peak 25000)
+    printf -- '--per-function memory\t%d samples\t%d\tours at %d samples\t%d\tKiB\n' \
+        "$many" "$long" "$few" "$short"
 else
     row --sharing '2 M rounds' "$programs/sharing 1000000" --sharing \
         'perf c2c record + report' 'perf c2c record -u --' 'perf c2c report'
