@@ -4,15 +4,15 @@
 #include <elfutils/libdwfl.h>
 #include <unistd.h>
 
-#define ELFUTILS(X)                                                                                \
-	X(dwfl_begin)                                                                              \
-	X(dwfl_end)                                                                                \
-	X(dwfl_report_elf)                                                                         \
-	X(dwfl_report_end)                                                                         \
-	X(dwfl_standard_find_debuginfo) X(dwfl_module_getelf) X(dwfl_module_getdwarf)              \
-		X(dwfl_module_getsymtab) X(dwfl_module_getsym_info) X(dwfl_module_addrdie)         \
-			X(dwfl_module_nextcu) X(dwarf_haspc) X(dwarf_getsrc_die) X(dwarf_linesrc)  \
-				X(dwarf_lineno) X(gelf_getphdr)
+/* clang-format off */
+#define ELFUTILS(X) \
+	X(dwfl_begin) X(dwfl_end) X(dwfl_report_elf) \
+	X(dwfl_report_end) X(dwfl_standard_find_debuginfo) X(dwfl_module_getelf) \
+	X(dwfl_module_getdwarf) X(dwfl_module_getsymtab) X(dwfl_module_getsym_info) \
+	X(dwfl_module_addrdie) X(dwfl_module_nextcu) X(dwarf_haspc) \
+	X(dwarf_getsrc_die) X(dwarf_linesrc) X(dwarf_lineno) \
+	X(gelf_getphdr)
+/* clang-format on */
 TD_LOADABLE(dw, "libdw.so.1", ELFUTILS)
 
 #define SERVERS "DEBUGINFOD_URLS"

@@ -5,14 +5,14 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#define LIBDW(X)                                                                                   \
-	X(dwarf_get_units)                                                                         \
-	X(dwarf_child)                                                                             \
-	X(dwarf_siblingof)                                                                         \
-	X(dwarf_tag)                                                                               \
-	X(dwarf_diename) X(dwarf_attr) X(dwarf_attr_integrate) X(dwarf_formref_die)                \
-		X(dwarf_formudata) X(dwarf_formaddr) X(dwarf_getlocation)                          \
-			X(dwarf_getlocation_attr) X(dwarf_peel_type) X(dwarf_aggregate_size)
+/* clang-format off */
+#define LIBDW(X) \
+	X(dwarf_get_units) X(dwarf_child) X(dwarf_siblingof) \
+	X(dwarf_tag) X(dwarf_diename) X(dwarf_attr) \
+	X(dwarf_attr_integrate) X(dwarf_formref_die) X(dwarf_formudata) \
+	X(dwarf_formaddr) X(dwarf_getlocation) X(dwarf_getlocation_attr) \
+	X(dwarf_peel_type) X(dwarf_aggregate_size)
+/* clang-format on */
 TD_LOADABLE(dw, "libdw.so.1", LIBDW)
 
 #define for_each_child(child, parent)                                                              \
