@@ -33,12 +33,25 @@ static bool fits(const struct packer *packer, td_event_set events)
 	       td_count_bits(events) <= TD_MAX_GROUP_EVENTS;
 }
 
+/* Events that are divided by each other, and so must see the same work. */
+static td_event_set with_partner(int event)
+{
+	static const td_event_set pairs[] = {
+		EV(MEMORY_STALLS) | EV(STALLS), EV(MISPREDICTS) | EV(MACHINE_CLEARS),
+		EV(ALONE) | EV(REFERENCE), EV(DECODER0) | EV(DECODER0_CYCLES)};
+
+	for (size_t i = 0; i < sizeof(pairs) / sizeof(pairs[0]); i++)
+		if (pairs[i] & TD_BIT(event))
+			return pairs[i];
+	return TD_BIT(event);
+}
+
 /* `group` and as many of `more` as fit. */
 static td_event_set fill(const struct packer *packer, td_event_set group, td_event_set more)
 {
 	for_each_bit(event, more)
-		if (fits(packer, group | TD_BIT(event)))
-			group |= TD_BIT(event);
+		if (fits(packer, group | (with_partner(event) & more)))
+			group |= with_partner(event) & more;
 	return group;
 }
 

@@ -35,6 +35,9 @@ measure, and how to permit the rest.
 *--sort* _node_, *--frequency* _hz_
 	The order of threads and functions, and samples a second.
 
+*--rank* contention|hits
+	The order of cache lines: by contended loads, or by all loads that hit a cache.
+
 *--scope* user|all
 	Without or with the kernel. By default all, where permitted.
 

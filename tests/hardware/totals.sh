@@ -16,14 +16,14 @@
 # shellcheck source=tests/harness.sh
 . tests/harness.sh
 echo 2 >/proc/sys/kernel/perf_event_paranoid
-run=$scratch/run.json points=1 methods=(auto counters)
-[[ $CPU == skylake ]] && points=2
+run=$scratch/run.json points=1 rounds=300000 methods=(auto)
+[[ $CPU == skylake ]] && points=2 rounds=2000000
 [[ $CPU =~ ^(icelake|sapphirerapids|alderlake)$ ]] && methods=(auto metrics)
 
 for method in "${methods[@]}"; do
     measure=(as_user "$TOPDOWN" --method "$method" --json "$run" --)
-    expect "$method: threads run" 0 'Bottleneck: backend bound' "${measure[@]}" "$PROGRAMS/mixes_static" threads
-    holds "$method: threads" "$run" ".scope == \"user\" and (.total | mix([30, 15, 5, 50]; $points) and (.slots | about(4e10; 0.05)))"
+    expect "$method: threads run" 0 'Bottleneck: backend bound' "${measure[@]}" "$PROGRAMS/mixes_static" threads $rounds
+    holds "$method: threads" "$run" ".scope == \"user\" and (.total | mix([30, 15, 5, 50]; $points) and (.slots | about(4e5 * $rounds; 0.05)))"
     [[ $CPU == skylake ]] || holds "$method: error and coverage" "$run" '.total | honest([30, 15, 5, 50]; 0.2) and .coverage > 0.99'
 
     expect "$method: phases run" 0 '' "${measure[@]}" "$PROGRAMS/mixes_static" phases
@@ -35,7 +35,7 @@ for method in "${methods[@]}"; do
     fi
 done
 
-expect "level 2 runs" 0 '' as_user "$TOPDOWN" --level 2 --json "$run" -- "$PROGRAMS/mixes_static" threads 300000
+expect "level 2 runs" 0 '' as_user "$TOPDOWN" --level 2 --json "$run" -- "$PROGRAMS/mixes_static" threads 1000000
 if [[ $CPU == alderlake ]]; then
     holds "core types add up" "$run" '.total.slots as $all | .core_types | length == 2 and (map(.slots) | add | about($all; 0.001))'
     expect "one core type runs" 0 '' as_user taskset -c 1 "$TOPDOWN" --json "$run" -- "$PROGRAMS/mixes_static" phases

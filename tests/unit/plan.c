@@ -40,6 +40,15 @@ Test(plan, level_1_is_counted_all_the_time_where_it_fits)
 	}
 }
 
+Test(plan, a_ratio_is_counted_in_one_group)
+{
+	struct td_plan plan = planned(&td_icelake, 4, false, (struct td_request){.level = 2});
+
+	for (unsigned i = 0; i < plan.group_count; i++)
+		cr_expect_eq(!(plan.groups[i].events & EV(MEMORY_STALLS)),
+			     !(plan.groups[i].events & EV(STALLS)));
+}
+
 Test(plan, golden_cove_keeps_level_2_whole_beside_the_watchdog)
 {
 	struct td_plan plan = planned(&td_sapphirerapids, 8, true, (struct td_request){0});

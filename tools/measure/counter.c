@@ -66,7 +66,7 @@ static double rounding(const struct session *session, struct counter *counter,
 		bound = TD_READING_ERROR * slots;
 	else if (!counter->never_switched && session->unwatched_switches >= 0)
 		bound = TD_READING_ERROR * slots * (double)(session->unwatched_switches + 1);
-	return fmin(bound, 0.99 * slots);
+	return fmin(bound, 0.99 * (double)differences[0]);
 }
 
 static void read_delta(struct session *session, struct counter *counter, struct delta *delta)

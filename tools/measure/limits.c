@@ -14,16 +14,21 @@ static void note_dead(struct table *table, const struct td_plan *plan, unsigned 
 	}
 }
 
-static bool level1_takes_turns(const struct td_plan *plan, unsigned core)
+static bool take_turns(const struct td_plan *plan, unsigned core, td_event_set events)
 {
-	td_event_set level1 =
-		td_plan_events(plan, core) &
-		(td_plan_uses_metrics(plan) ? TD_METRICS(4) : td_plan_uarch(plan, core)->level1);
-
+	events &= td_plan_events(plan, core);
 	for (unsigned i = 0; i < plan->group_count; i++)
-		if (plan->groups[i].core == core && (plan->groups[i].events & level1) != level1)
+		if (plan->groups[i].core == core && (plan->groups[i].events & events) != events)
 			return true;
 	return false;
+}
+
+static bool level1_takes_turns(const struct td_plan *plan, unsigned core)
+{
+	return take_turns(plan, core,
+			  td_plan_events(plan, core) & TD_ALL_METRICS
+				  ? TD_METRICS(4)
+				  : td_plan_uarch(plan, core)->level1);
 }
 
 static bool lacks(const struct td_plan *plan, unsigned core)
@@ -72,6 +77,9 @@ void hardware_note_limits(struct table *table, const struct td_plan *plan)
 				   "--level 2 splits the categories further on %s, with events "
 				   "that take turns.",
 				   uarch->title);
+		if (take_turns(plan, core, uarch->level2))
+			table_note(table, "The level-2 events take turns, so level 2 rests on a "
+					  "part of the run.");
 		if (plan->request.level == 2 && !uarch->level2 &&
 		    plan->machine.types[core].metrics < 8)
 			table_note(table, "%s has no level 2.", uarch->title);
