@@ -113,7 +113,7 @@ TOPDOWN_API void topdown_thread_close(void);
  * Reads the calling thread's counters; -EBADF if it is not open. Allocates nothing, takes no lock,
  * leaves errno alone, and is safe in a signal handler, even one that interrupts it.
  */
-TOPDOWN_API int topdown_sample(struct topdown_sample *sample);
+TOPDOWN_API int topdown_sample(struct topdown_sample *sample) __attribute__((nonnull));
 
 /*
  * What happened between two samples of one thread; -EINVAL if they are not that. Any thread or

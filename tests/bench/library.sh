@@ -26,6 +26,7 @@ rows() {
 }
 
 if (($#)); then
+    echo 2 >/proc/sys/kernel/perf_event_paranoid # PAPI gives up above that, even for root
     machine=$1
     rows
     exit

@@ -16,19 +16,24 @@ Test(compare_statistics, critical_values_match_scipy)
 			    1e-8 * cases[i][2]);
 }
 
-static struct moments moments_of(const double *values)
+enum {
+	MOST_VALUES = 8
+};
+
+/* A zero ends them early. */
+static struct moments moments_of(const double values[MOST_VALUES])
 {
 	struct moments moments = {0};
 
-	for (; *values; values++)
-		moments_add(&moments, *values, 1);
+	for (size_t i = 0; i < MOST_VALUES && values[i] != 0; i++)
+		moments_add(&moments, values[i], 1);
 	return moments;
 }
 
 Test(compare_statistics, intervals_match_scipy)
 {
 	static const struct {
-		double base[8], new[8], low, high;
+		double base[MOST_VALUES], new[MOST_VALUES], low, high;
 	} cases[] = {
 		{{100, 102, 98, 101, 99},
 		 {105, 110, 103, 108, 104, 109, 107},
@@ -49,8 +54,8 @@ Test(compare_statistics, intervals_match_scipy)
 
 Test(compare_statistics, one_run_gives_no_interval)
 {
-	struct moments one = moments_of((double[]){5, 0}),
-		       two = moments_of((double[]){5, NAN, 6, 0});
+	struct moments one = moments_of((double[MOST_VALUES]){5, 0}),
+		       two = moments_of((double[MOST_VALUES]){5, NAN, 6, 0});
 
 	cr_expect(isnan(welch_margin(&one, &two, 0.05)));
 	expect_near(two.count, 2, 0);

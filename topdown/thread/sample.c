@@ -160,7 +160,7 @@ int topdown_sample(struct topdown_sample *sample)
 {
 	struct td_thread *thread = td_self;
 
-	if (!sample || sample->size < sizeof(*sample))
+	if (sample->size < sizeof(*sample))
 		return -EINVAL;
 	if (!thread->opens)
 		return -EBADF;
