@@ -21,5 +21,10 @@ $(BUILD)/tests/programs/%: docs/examples/%.cpp $(BUILD)/libtopdown.so
 	@mkdir -p $(@D)
 	$(CXX) -std=c++11 -Wall -Wextra -Iinclude -pthread $(CFLAGS) $(LDFLAGS) $< $(LINK_LIBRARY) -o $@
 
+# The static library in a plugin, which unlike the shared one really is unloaded.
+$(BUILD)/tests/programs/plugin.so: $(BUILD)/libtopdown.a
+	@mkdir -p $(@D)
+	$(COMPILE) $(LDFLAGS) -shared -Wl,--whole-archive $< -Wl,--no-whole-archive $(LIBRARY_LIBS) -o $@
+
 .PHONY: programs
-programs: all $(PROGRAMS)
+programs: all $(PROGRAMS) $(BUILD)/tests/programs/plugin.so

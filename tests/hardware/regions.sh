@@ -62,6 +62,8 @@ expect "scribbling" 0 'overwrote' as_user "$TOPDOWN" --json "$run" -- "$PROGRAMS
 holds "the total stands" "$run" '.regions == [] and (.total.slots | about(2e8; 0.05))'
 
 [[ $CPU == icelake ]] || exit 0
+check "dlclose" as_user "$PROGRAMS/unload" "$BUILD/libtopdown.so"
+check "dlclose of a plugin" as_user "$PROGRAMS/unload" "$PROGRAMS/plugin.so"
 check "short-lived threads leak nothing" as_user "$PROGRAMS/embedded" churn
 says() { "${@:2}" | grep "$1"; }
 check "few descriptors" says 'out of file descriptors' as_user prlimit --nofile=6 "$PROGRAMS/embedded" limited

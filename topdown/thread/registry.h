@@ -14,6 +14,7 @@ struct td_record {
 	char name[16];	 /* at its opening, and again at its exit */
 	uint64_t exited; /* its place in the order of exits, from 1 */
 	const struct td_setup *setup;
+	struct topdown_error failure; /* why nothing is measured, if its code is set */
 	struct td_arena *arena;
 	struct td_descriptors descriptors;
 };

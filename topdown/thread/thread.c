@@ -28,10 +28,8 @@ static bool has_exit_key;
 static void free_state(struct td_thread *thread)
 {
 	td_self = &unopened;
-	if (thread != &unopened) {
-		free(thread->failure);
+	if (thread != &unopened)
 		munmap(thread, sizeof(*thread));
-	}
 }
 
 static void close_thread(struct td_thread *thread)
@@ -153,9 +151,9 @@ static int fill_state(struct td_thread *thread, const struct topdown_options *op
 		td_settings_from(&settings, options, error) ? NULL : td_setup_for(&settings, error);
 	if (!record->setup ||
 	    td_reader_open(&thread->reader, record->setup, &record->descriptors, error)) {
-		if (!for_regions || !(thread->failure = malloc(sizeof(*error))))
+		if (!for_regions)
 			return error->code;
-		*thread->failure = *error;
+		record->failure = *error;
 		record->setup = thread->setup = &td_no_setup;
 		td_reader_open(&thread->reader, record->setup, &record->descriptors, error);
 	}
@@ -262,7 +260,7 @@ int topdown_status(struct topdown_error *error)
 	if (!td_self->record && open_thread(NULL, true, &found))
 		return td_give_error(error, &found);
 	td_thread_for_regions();
-	return td_give_error(error, td_self->failure ?: &found);
+	return td_give_error(error, &td_self->record->failure);
 }
 
 static int open_again(const struct td_thread *thread, const struct topdown_options *options,
@@ -270,8 +268,8 @@ static int open_again(const struct td_thread *thread, const struct topdown_optio
 {
 	struct td_settings settings;
 
-	if (thread->failure) {
-		*error = *thread->failure;
+	if (thread->record->failure.code) {
+		*error = thread->record->failure;
 		return error->code;
 	}
 	if (!options)

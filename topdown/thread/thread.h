@@ -55,7 +55,7 @@ struct td_thread {
 	struct td_setup *setup;
 	struct td_reader reader;
 	struct td_record *record;
-	struct topdown_error *failure; /* why nothing is measured, or NULL */
+
 	unsigned opens;
 	bool has_regions;
 };

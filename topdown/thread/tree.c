@@ -13,6 +13,9 @@ enum {
 
 static struct td_region *no_slots[1];
 
+/* A host's leak checker looks here, and not in the mapping that holds the thread's tree. */
+static __thread void *volatile slots_in_use __attribute__((tls_model("initial-exec")));
+
 static int shareable_memory(void)
 {
 	struct rlimit limit;
@@ -112,6 +115,7 @@ static bool make_room(struct td_tree *tree)
 			enter(&larger, tree->slots[slot]);
 	td_tree_close(tree);
 	*tree = larger;
+	slots_in_use = larger.slots;
 	return true;
 }
 
