@@ -11,11 +11,11 @@ echo 2 >/proc/sys/kernel/perf_event_paranoid
 run=$scratch/run.json mixes=$PROGRAMS/mixes_static
 adds_up() { holds "$1 add up" "$run" ".total.slots as \$all | [.$1[].slots // 0] | add | about(\$all; 0.002)"; }
 
-expect "--per-thread" 0 chaser as_user "$TOPDOWN" --per-thread --json "$run" -- "$mixes" threads 1000000
+expect "--per-thread" 0 chaser as_user "$TOPDOWN" --per-thread --json "$run" -- "$mixes" threads 2000000
 holds "each thread" "$run" '.threads |
-    (named("chaser") | mix([10, 0, 0, 90]; 1) and (.slots | about(2e11; 0.05))) and
-    (named("brancher") | mix([20, 60, 20, 0]; 1) and (.slots | about(1e11; 0.05))) and
-    (named("cruncher") | mix([80, 0, 0, 20]; 1) and (.slots | about(1e11; 0.05)))'
+    (named("chaser") | mix([10, 0, 0, 90]; 1) and (.slots | about(4e11; 0.05))) and
+    (named("brancher") | mix([20, 60, 20, 0]; 1) and (.slots | about(2e11; 0.05))) and
+    (named("cruncher") | mix([80, 0, 0, 20]; 1) and (.slots | about(2e11; 0.05)))'
 adds_up threads
 expect "a pool" 0 'mixes_static x [0-9]{2}' as_user "$TOPDOWN" --per-thread --json "$run" -- "$mixes" crowd 100
 adds_up threads
@@ -40,6 +40,11 @@ expect "Ctrl-C still reports" 0 Bottleneck timeout --preserve-status -s INT 1.5 
 expect "--system-wide" 0 'core 1' "$TOPDOWN" --system-wide --by core --json "$run" -- "$mixes" threads
 holds "the whole system" "$run" '.total | mix([30, 15, 5, 50]; 1) and (.slots | about(4e10; 0.05))'
 adds_up places
+if [[ $CPU == icelake ]]; then
+    perf stat -a -o "$scratch/perf" -e '{slots,topdown-retiring,topdown-bad-spec,topdown-fe-bound,topdown-be-bound}' -- "$mixes" threads
+    "$TOPDOWN" report --json "$run" "$scratch/perf" >/dev/null
+    holds "and perf stat -a says the same" "$run" '.total | mix([30, 15, 5, 50]; 1.5) and (.slots | about(4e10; 0.05))'
+fi
 
 mount -t cgroup2 none /sys/fs/cgroup && mkdir /sys/fs/cgroup/box
 echo +pids >/sys/fs/cgroup/cgroup.subtree_control

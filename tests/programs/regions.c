@@ -70,6 +70,12 @@ static void run_fibre(void)
 	schedule(&(int){10});
 	REQUIRE(pthread_create(&thread, NULL, schedule, &(int){11}) == 0);
 	pthread_join(thread, NULL);
+
+	struct topdown_breakdown own = TOPDOWN_INIT(topdown_breakdown);
+
+	REQUIRE(topdown_context_read(&contexts[1], &own) == 0);
+	REQUIRE(own.reason || own.coverage < 1 ||
+		(fabs(own.retiring - 0.8) < 0.02 + own.rounding_error && own.slots > 19 * UNIT));
 }
 
 /* 3 x 10^10 slots outside regions, and 6 x 10^8 and a little inside. */

@@ -74,6 +74,8 @@ int topdown_switch(struct topdown_context *from, const struct topdown_context *t
 	leaving->excess = thread->excess;
 	td_charge(thread, region, 0);
 	td_sample_last_edge(thread, &now);
+	/* Before the first switch it is all zero, as the totals were when the thread opened. */
+	thread->last_switch.origin = now.origin;
 	td_sample_add_difference(&leaving->work, &thread->last_switch, &now);
 	thread->last_switch = now;
 	thread->excess = coming->excess;

@@ -211,7 +211,7 @@ static int make_state(const struct topdown_options *options, bool for_regions,
 	 */
 	thread->most_unrounded = (uint64_t)record->setup->settings.resolution * 7 / 4;
 	thread->sampler = td_slow_sample;
-	td_slow_sample(thread, &thread->last_switch);
+
 	__atomic_signal_fence(__ATOMIC_SEQ_CST);
 	td_self = thread;
 	return 0;

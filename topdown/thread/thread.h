@@ -50,14 +50,15 @@ struct td_thread {
 	struct td_view sample_view;
 
 	struct td_sample preset; /* with metrics: a sample of zero registers */
-	struct td_sample last_switch;
 
 	struct td_setup *setup;
-	struct td_reader reader;
 	struct td_record *record;
-
 	unsigned opens;
 	bool has_regions;
+
+	/* Last, so that a thread with one group, no pause and no fibres touches only one page. */
+	struct td_reader reader;
+	struct td_sample last_switch;
 };
 
 /* Never NULL. Initial-exec, since the general model may allocate, even in a signal handler. */
