@@ -146,6 +146,17 @@ void counter_finish(struct session *session, struct counter *counter)
 	counter_close(session, counter);
 }
 
+/* The bases share one entry, which answers for the time that no overlay does. */
+static uint64_t bases_time(const struct session *session, uint64_t enabled, uint64_t running)
+{
+	double displaced = (double)session->displaced, ran = (double)running;
+	double left = fmax((double)enabled - displaced, 0);
+
+	if (left > ran)
+		left = fmax(left - (double)session->opening, ran);
+	return fabs(left - ran) < SKEW * displaced ? running : (uint64_t)left;
+}
+
 void counters_flush(struct session *session)
 {
 	uint64_t enabled = 0, running = 0;
@@ -171,18 +182,8 @@ void counters_flush(struct session *session)
 		}
 		add(session, counter, &delta.span);
 	}
-	/* The bases share one entry, which answers for the time that no overlay does. */
-	if (shared) {
-		double left = fmax((double)enabled - (double)session->displaced, 0);
-
-		if (left > (double)running)
-			left = fmax(left - (double)session->opening, (double)running);
-
+	if (shared)
 		add(session, shared,
-		    &(struct td_span){.enabled = fabs(left - (double)running) <
-								 SKEW * (double)session->displaced
-							 ? running
-							 : (uint64_t)left});
-	}
+		    &(struct td_span){.enabled = bases_time(session, enabled, running)});
 	session->displaced = session->opening = 0;
 }
